@@ -1,0 +1,24 @@
+# The settings that every target of this project shares.
+function(poolbook_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall -Wextra -Wpedantic -Wconversion>
+    # Option structs are meant to be filled in only in part.
+    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-missing-field-initializers>
+    $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wthread-safety -Wshadow>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${POOLBOOK_WERROR})
+endfunction()
+
+# poolbook_library(NAME LINKS ...) builds the folder poolbook/NAME as poolbook::NAME.
+function(poolbook_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;PRIVATE_LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "poolbook/${name}/*.cpp")
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS "poolbook/${name}/*.hpp")
+  add_library(poolbook_${name} STATIC ${sources})
+  add_library(poolbook::${name} ALIAS poolbook_${name})
+  target_sources(poolbook_${name} PUBLIC FILE_SET HEADERS FILES ${headers})
+  target_link_libraries(poolbook_${name} PUBLIC ${arg_LINKS} PRIVATE ${arg_PRIVATE_LINKS})
+  set_target_properties(poolbook_${name} PROPERTIES
+    EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  poolbook_compile_options(poolbook_${name})
+endfunction()

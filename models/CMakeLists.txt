@@ -1,0 +1,1 @@
+poolbook_library(scheduler LINKS poolbook::reference)

@@ -1,0 +1,61 @@
+/// @file
+/// Dubbo 3.3's eager pool. v2_7/eager_thread_pool_executor.hpp has what 2.7 did differently.
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <memory>
+
+#include "poolbook/dubbo/pools/task_queue.hpp"
+#include "poolbook/jdk/thread_pool_executor.hpp"
+
+namespace poolbook::dubbo {
+
+/// The same fields as jdk::ThreadPoolOptions. The sizes are those of `threadpool=eager`.
+struct EagerThreadPoolOptions {
+  int corePoolSize = 0;
+  int maximumPoolSize = jdk::kUnbounded;
+  sync::Duration keepAliveTime = std::chrono::seconds(60);
+  std::shared_ptr<TaskQueue> workQueue = std::make_shared<TaskQueue>(1);
+  jdk::ThreadFactory threadFactory =
+      jdk::numberedThreadFactory({.name = "Dubbo-thread-", .daemon = true});
+  /// Runs *before* the pool tries `retryOffer`, which it does only if the handler throws.
+  jdk::RejectedExecutionHandler handler = jdk::AbortPolicy();
+};
+
+/// A pool that prefers growing to queueing. The decision is in TaskQueue::offer.
+///
+/// Make one with `jdk::makePool<EagerThreadPoolExecutor>`, or from a URL with ThreadPoolRegistry.
+/// Unlike Tomcat's pool, it starts no thread until a task comes.
+class EagerThreadPoolExecutor : public jdk::ThreadPoolExecutor {
+ public:
+  using Options = EagerThreadPoolOptions;
+
+  explicit EagerThreadPoolExecutor(Options options = {});
+  ~EagerThreadPoolExecutor() override;
+
+  void execute(const jdk::Task& task) override;
+
+ protected:
+  void afterConstruction() override;
+
+  /// The queue takes a worker to be free when this is below the pool size.
+  ///
+  /// In 3.3 it is the number of active workers, which leaves out queued tasks. Until an idle worker
+  /// has woken, every task of a burst counts on that same worker, so the pool grows too late.
+  [[nodiscard]] virtual int load() const { return getActiveCount(); }
+
+  /// Called as a task enters `execute`.
+  virtual void submissionStarted() {}
+  /// Called when `execute` is about to throw, unless that is because the pool is shut down.
+  virtual void submissionFailed() {}
+
+ private:
+  friend class TaskQueue;
+
+  void retryOrReject(const jdk::Task& task, const std::exception_ptr& refusal);
+
+  TaskQueue& queue_;
+};
+
+}  // namespace poolbook::dubbo

@@ -1,0 +1,42 @@
+#include "poolbook/dubbo/pools/thread_pool_registry.hpp"
+
+#include <utility>
+
+#include "poolbook/dubbo/detail/text.hpp"
+
+namespace poolbook::dubbo {
+
+ThreadPoolRegistry::ThreadPoolRegistry() {
+  add("fixed", fixedThreadPool);
+  add("cached", cachedThreadPool);
+  add("limited", limitedThreadPool);
+  add("eager", eagerThreadPool);
+}
+
+void ThreadPoolRegistry::add(const std::string& name, ThreadPoolFactory factory) {
+  pools_.add(name, std::move(factory));
+}
+
+void ThreadPoolRegistry::addListener(const std::string& name, ExhaustionListener listener) {
+  listeners_.add(name, std::move(listener));
+}
+
+void ThreadPoolRegistry::setLogger(Logger logger) {
+  logger_ = std::move(logger);
+}
+
+std::string ThreadPoolRegistry::poolNameOf(const Url& url) {
+  const bool consumer = url.getParameter("side", "provider") == "consumer";
+  return url.getParameter("threadpool", consumer ? "cached" : "fixed");
+}
+
+Pool ThreadPoolRegistry::getExecutor(const Url& url) const {
+  AbortPolicyWithReport policy(threadNameOf(url), url, logger_);
+  const std::string listenerNames = url.getParameter("thread-pool-exhausted-listeners", "");
+  for (const std::string_view name : detail::split(listenerNames, ",")) {
+    policy.addThreadPoolExhaustedEventListener(listeners_.get(name));
+  }
+  return pools_.get(poolNameOf(url))(url, std::move(policy));
+}
+
+}  // namespace poolbook::dubbo

@@ -1,0 +1,56 @@
+/// @file
+/// Choosing a pool by the name in a URL.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "poolbook/dubbo/detail/registry.hpp"
+#include "poolbook/dubbo/pools/abort_policy_with_report.hpp"
+#include "poolbook/dubbo/pools/thread_pools.hpp"
+
+namespace poolbook::dubbo {
+
+/// Java's `ThreadPool` extension: builds a pool from a URL, with the given rejection handler.
+using ThreadPoolFactory = std::function<Pool(const Url&, jdk::RejectedExecutionHandler)>;
+
+/// The pools and listeners that a URL can name.
+///
+///     ThreadPoolRegistry registry;
+///     registry.add("eager", v2_7::eagerThreadPool);  // Or a pool of your own, under a new name.
+///     auto pool = registry.getExecutor(Url::valueOf("dubbo://host:20880?threadpool=eager"));
+///
+/// It is a plain value: fill it in first, and then any number of threads may call the const
+/// functions. A pool does not need the registry to stay alive.
+class ThreadPoolRegistry {
+ public:
+  /// Starts with `fixed`, `cached`, `limited` and `eager`, as in Dubbo 3.3.
+  ThreadPoolRegistry();
+
+  /// Adds a pool for the `threadpool` parameter, or replaces the one with that name.
+  void add(const std::string& name, ThreadPoolFactory factory);
+
+  /// Adds a listener that URLs can list, with commas, in `thread-pool-exhausted-listeners`.
+  void addListener(const std::string& name, ExhaustionListener listener);
+
+  /// Where pools made from now on log their exhaustion reports. Null logs nothing.
+  void setLogger(Logger logger);
+
+  /// The pools' names, sorted.
+  [[nodiscard]] std::vector<std::string> names() const { return pools_.names(); }
+
+  /// The URL's `threadpool`. By default that is `fixed`, or `cached` with `side=consumer`.
+  static std::string poolNameOf(const Url& url);
+
+  /// Builds the pool that the URL names, with an AbortPolicyWithReport.
+  /// @throws jdk::IllegalArgumentException for an unknown name or a bad value.
+  [[nodiscard]] Pool getExecutor(const Url& url) const;
+
+ private:
+  detail::Registry<ThreadPoolFactory> pools_{"threadpool"};
+  detail::Registry<ExhaustionListener> listeners_{"exhaustion listener"};
+  Logger logger_ = logToStandardError;
+};
+
+}  // namespace poolbook::dubbo

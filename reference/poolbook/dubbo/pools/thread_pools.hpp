@@ -1,0 +1,50 @@
+/// @file
+/// Dubbo's four pools. Three are plain JDK pools with particular settings.
+///
+/// | `threadpool` | core          | max (`threads`)   | keep-alive | `queues` = 0, n, negative |
+/// |--------------|---------------|-------------------|------------|---------------------------|
+/// | fixed        | `threads`     | default 200       | 0          | hand-off, n, unbounded    |
+/// | cached       | `corethreads` | default unlimited | `alive`    | hand-off, n, unbounded    |
+/// | limited      | `corethreads` | default 200       | for ever   | hand-off, n, unbounded    |
+/// | eager        | `corethreads` | default unlimited | `alive`    | 1, n, 1                   |
+///
+/// `corethreads` and `queues` default to 0, and `alive` to 60000 ms. Each function throws
+/// jdk::IllegalArgumentException for a value that is not a number, or that the pool refuses.
+#pragma once
+
+#include <string>
+
+#include "poolbook/dubbo/pools/eager_thread_pool_executor.hpp"
+#include "poolbook/dubbo/url.hpp"
+
+namespace poolbook::dubbo {
+
+/// The handle that every pool made from a URL comes in.
+using Pool = jdk::Pool<jdk::ThreadPoolExecutor>;
+
+/// A provider's default. It has no queue unless asked, so it rejects the 201st task at once.
+Pool fixedThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
+
+/// A consumer's default. Given a queue and core 0, it runs on one thread until that queue fills.
+Pool cachedThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
+
+/// Grows like the cached pool, but never shrinks.
+Pool limitedThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
+
+/// Grows before it queues.
+Pool eagerThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
+
+namespace v2_7 {
+
+/// The eager pool as Dubbo 2.7 built it. The other three did not change.
+Pool eagerThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
+
+}  // namespace v2_7
+
+/// The URL's `threadname`, by default `Dubbo`.
+std::string threadNameOf(const Url& url);
+
+/// Makes daemon threads named `<threadname>-thread-<n>`, with n from 1.
+jdk::ThreadFactory namedThreadFactory(const Url& url);
+
+}  // namespace poolbook::dubbo

@@ -1,0 +1,37 @@
+/// @file
+/// Dubbo 2.7's eager pool, which counts tasks as Tomcat does.
+#pragma once
+
+#include <exception>
+
+#include "poolbook/dubbo/pools/eager_thread_pool_executor.hpp"
+
+namespace poolbook::dubbo::v2_7 {
+
+/// The design of Dubbo 2.6.2 to 3.0.5. It differs from 3.3 only in what it calls the load.
+class EagerThreadPoolExecutor : public dubbo::EagerThreadPoolExecutor {
+ public:
+  using dubbo::EagerThreadPoolExecutor::EagerThreadPoolExecutor;
+
+  /// Tasks submitted and not yet finished. It stays one too high for each task that is removed
+  /// from the queue, or submitted after shutdown.
+  [[nodiscard]] int getSubmittedTaskCount() const { return submittedTaskCount_.load(); }
+
+ protected:
+  /// The count includes the task being offered, but the queue compares it with `<` where Tomcat
+  /// has `<=`. So the last idle worker is never counted on, and the pool grows too early.
+  [[nodiscard]] int load() const override { return getSubmittedTaskCount(); }
+
+  void submissionStarted() override { submittedTaskCount_.addAndGet(1); }
+  void submissionFailed() override { submittedTaskCount_.addAndGet(-1); }
+
+  /// An override must call this one, or the count never falls.
+  void afterExecute(const jdk::Task& /*task*/, const std::exception_ptr& /*thrown*/) override {
+    submittedTaskCount_.addAndGet(-1);
+  }
+
+ private:
+  sync::Atomic<int> submittedTaskCount_{"submittedTaskCount"};
+};
+
+}  // namespace poolbook::dubbo::v2_7

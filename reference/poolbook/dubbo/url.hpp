@@ -1,0 +1,47 @@
+/// @file
+/// Dubbo passes all its configuration around as a URL.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace poolbook::dubbo {
+
+/// `protocol://host:port/path?key=value&key=value`, read as Dubbo's `URL.valueOf` reads it.
+///
+/// Every part is optional. Keys are case-sensitive, nothing is percent-decoded, and the last of a
+/// repeated key wins. A key `default.x` supplies `x` where that is missing.
+class Url {
+ public:
+  using Parameters = std::map<std::string, std::string, std::less<>>;
+
+  /// @throws jdk::IllegalArgumentException if the text is empty or the port is not a number.
+  static Url valueOf(std::string_view text);
+
+  [[nodiscard]] const std::string& getProtocol() const { return protocol_; }
+  [[nodiscard]] const std::string& getHost() const { return host_; }
+  /// 0 if there is none.
+  [[nodiscard]] int getPort() const { return port_; }
+  [[nodiscard]] const std::string& getPath() const { return path_; }
+  [[nodiscard]] const Parameters& getParameters() const { return parameters_; }
+
+  /// The parameter's value, or `fallback` if it is missing or empty.
+  [[nodiscard]] std::string getParameter(std::string_view key, std::string_view fallback) const;
+
+  /// The same, as a number. @throws jdk::IllegalArgumentException unless it is a 32-bit integer.
+  [[nodiscard]] int getParameter(std::string_view key, int fallback) const;
+
+ private:
+  void readParameters(std::string_view query);
+  void readAddress(std::string_view address);
+
+  std::string protocol_;
+  std::string host_;
+  int port_ = 0;
+  std::string path_;
+  Parameters parameters_;
+};
+
+}  // namespace poolbook::dubbo

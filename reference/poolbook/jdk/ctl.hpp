@@ -1,0 +1,97 @@
+/// @file
+/// The `ctl` word: a pool's run state and worker count in one integer.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace poolbook::jdk {
+
+/// The life of a pool. It only ever moves down this list.
+///
+/// | State      | New tasks | Queued tasks | Reached by                                    |
+/// |------------|-----------|--------------|-----------------------------------------------|
+/// | Running    | accepted  | run          | construction                                  |
+/// | Shutdown   | rejected  | run          | `shutdown`                                    |
+/// | Stop       | rejected  | handed back  | `shutdownNow`, which also interrupts workers  |
+/// | Tidying    | rejected  | none         | the worker count falling to 0, with none left |
+/// | Terminated | rejected  | none         | the `terminated` hook returning               |
+enum class RunState : std::int8_t {
+  Running = -1,
+  Shutdown = 0,
+  Stop = 1,
+  Tidying = 2,
+  Terminated = 3,
+};
+
+/// One reading of `ctl`.
+///
+///      31 30 29 | 28                                  0
+///     run state |             worker count
+///
+/// Why share a word? Adding a worker is allowed only if the pool is running *and* has room. With
+/// both facts in one word, a single compare-and-set tests the two and takes the slot, with no lock.
+///
+/// The count is of slots reserved, not of live threads. It rises before a worker exists and falls
+/// before that worker is gone.
+class Ctl {
+ public:
+  static constexpr int kCountBits = 29;
+  static constexpr std::int32_t kCountMask = (1 << kCountBits) - 1;
+
+  /// `workerCount` must be from 0 to kCountMask.
+  constexpr explicit Ctl(RunState state = RunState::Running, int workerCount = 0)
+      : bits_((static_cast<std::int32_t>(state) << kCountBits) | workerCount) {}
+
+  [[nodiscard]] constexpr std::int32_t bits() const { return bits_; }
+  [[nodiscard]] constexpr RunState runState() const {
+    return static_cast<RunState>(bits_ >> kCountBits);
+  }
+  [[nodiscard]] constexpr int workerCount() const { return bits_ & kCountMask; }
+
+  /// The state is in the top bits, so comparing whole words compares states. The comparison must
+  /// be signed: Running is the one negative state.
+  [[nodiscard]] constexpr bool isAtLeast(RunState state) const { return bits_ >= Ctl(state).bits_; }
+  [[nodiscard]] constexpr bool isRunning() const { return !isAtLeast(RunState::Shutdown); }
+
+  [[nodiscard]] constexpr Ctl withOneMoreWorker() const {
+    return Ctl(runState(), workerCount() + 1);
+  }
+  [[nodiscard]] constexpr Ctl withOneFewerWorker() const {
+    return Ctl(runState(), workerCount() - 1);
+  }
+
+  /// The same count in `state`, unless the pool is already that far on.
+  [[nodiscard]] constexpr Ctl advancedTo(RunState state) const {
+    return isAtLeast(state) ? *this : Ctl(state, workerCount());
+  }
+
+  constexpr bool operator==(const Ctl&) const = default;
+
+ private:
+  std::int32_t bits_;
+};
+
+/// Java's name for the state, such as `"RUNNING"`.
+constexpr const char* toString(RunState state) {
+  switch (state) {
+    case RunState::Running:
+      return "RUNNING";
+    case RunState::Shutdown:
+      return "SHUTDOWN";
+    case RunState::Stop:
+      return "STOP";
+    case RunState::Tidying:
+      return "TIDYING";
+    case RunState::Terminated:
+      break;
+  }
+  return "TERMINATED";
+}
+
+/// The word decoded, such as `"RUNNING, count 2"`.
+inline std::string toString(Ctl ctl) {
+  return std::string(toString(ctl.runState())) + ", count " + std::to_string(ctl.workerCount());
+}
+
+}  // namespace poolbook::jdk

@@ -1,0 +1,69 @@
+/// @file
+/// The exceptions of `java.util.concurrent`, under their Java names.
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "poolbook/sync/exceptions.hpp"
+
+namespace poolbook::jdk {
+
+using sync::IllegalArgumentException;
+using sync::IllegalStateException;
+using sync::IllegalThreadStateException;
+using sync::InterruptedException;
+using sync::NullPointerException;
+
+/// An executor would not accept a task.
+class RejectedExecutionException : public std::runtime_error {
+ public:
+  explicit RejectedExecutionException(const std::string& message = "task rejected",
+                                      std::exception_ptr cause = nullptr)
+      : std::runtime_error(message), cause_(std::move(cause)) {}
+
+  /// The exception that led to this one, or null.
+  [[nodiscard]] const std::exception_ptr& getCause() const { return cause_; }
+
+ private:
+  std::exception_ptr cause_;
+};
+
+/// The task behind a future threw.
+class ExecutionException : public std::runtime_error {
+ public:
+  explicit ExecutionException(const std::exception_ptr& cause)
+      : std::runtime_error("the task failed: " + sync::messageOf(cause)),
+        cause_(std::make_shared<const std::exception_ptr>(cause)) {}
+
+  /// What the task threw.
+  [[nodiscard]] const std::exception_ptr& getCause() const { return *cause_; }
+
+ private:
+  // Copies of this exception go to several threads. They count their references here, where
+  // ThreadSanitizer can see it; it cannot see an exception_ptr's count, and reports a false race.
+  std::shared_ptr<const std::exception_ptr> cause_;
+};
+
+/// The future was cancelled, so it has no result.
+class CancellationException : public IllegalStateException {
+ public:
+  CancellationException() : IllegalStateException("the task was cancelled") {}
+};
+
+/// A timed wait ran out.
+class TimeoutException : public std::runtime_error {
+ public:
+  TimeoutException() : std::runtime_error("timed out") {}
+};
+
+/// A priority queue was given a task that it cannot compare.
+class ClassCastException : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+}  // namespace poolbook::jdk

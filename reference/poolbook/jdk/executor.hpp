@@ -1,0 +1,23 @@
+/// @file
+/// Java's `Executor`.
+#pragma once
+
+#include "poolbook/jdk/task.hpp"
+
+namespace poolbook::jdk {
+
+/// Anything that tasks can be handed to.
+class Executor {
+ public:
+  Executor() = default;
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  virtual ~Executor() = default;
+
+  /// Arranges for the task to run.
+  /// @throws NullPointerException if it is null.
+  /// @throws RejectedExecutionException if the executor will not take it.
+  virtual void execute(const Task& task) = 0;
+};
+
+}  // namespace poolbook::jdk

@@ -1,0 +1,105 @@
+/// @file
+/// Java's `ExecutorService` and `AbstractExecutorService`: futures, on top of `execute`.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "poolbook/jdk/executor.hpp"
+#include "poolbook/jdk/future.hpp"
+#include "poolbook/sync/clock.hpp"
+
+namespace poolbook::jdk {
+
+/// An Executor that gives results and can be shut down. Any thread may call any function.
+class ExecutorService : public Executor {
+ public:
+  /// Stops accepting tasks. Those already queued still run. It does not wait.
+  virtual void shutdown() = 0;
+
+  /// Stops accepting tasks, interrupts the running ones, and returns the queued ones in order.
+  /// The returned tasks are not cancelled: a future among them stays pending.
+  virtual std::vector<Task> shutdownNow() = 0;
+
+  [[nodiscard]] virtual bool isShutdown() const = 0;
+  [[nodiscard]] virtual bool isTerminated() const = 0;
+
+  /// Waits for termination, and returns false if the timeout comes first.
+  /// @throws InterruptedException, but only if it has to wait.
+  virtual bool awaitTermination(sync::Duration timeout) = 0;
+
+  /// Shuts down and waits for termination, as in JDK 19 and later. An interrupt turns the shutdown
+  /// into `shutdownNow`; the wait goes on, and the flag is set again on return.
+  virtual void close();
+
+  /// Executes `function`, and returns a future of its result. What it throws goes to the future.
+  template <std::invocable Function>
+  Future<ResultOf<Function>> submit(Function function) {
+    auto future = newFuture(std::move(function));
+    execute(future.task());
+    return future;
+  }
+
+  /// Submits a Task, whose future carries no value.
+  Future<void> submit(const Task& task);
+
+  /// Runs all the functions and returns their futures, in order, once every one is done.
+  /// When time runs out it cancels the rest and returns. If it throws, it cancels them all.
+  template <std::invocable Function>
+  std::vector<Future<ResultOf<Function>>> invokeAll(
+      std::vector<Function> functions, sync::Duration timeout = sync::Duration::max()) {
+    const auto deadline = sync::Deadline::after(timeout);
+    std::vector<Future<ResultOf<Function>>> futures;
+    invokeAllBefore(deadline, functions.size(), futureMaker(functions, futures));
+    return futures;
+  }
+
+  /// Returns the result of whichever function succeeds first, and cancels the others.
+  /// @throws IllegalArgumentException if there are no functions.
+  /// @throws ExecutionException for the last failure seen, if all of them fail.
+  /// @throws TimeoutException, InterruptedException
+  template <std::invocable Function>
+  ResultOf<Function> invokeAny(std::vector<Function> functions,
+                               sync::Duration timeout = sync::Duration::max()) {
+    const auto deadline = sync::Deadline::after(timeout);
+    std::vector<Future<ResultOf<Function>>> futures;
+    [[maybe_unused]] const std::size_t winner =
+        invokeAnyBefore(deadline, functions.size(), futureMaker(functions, futures));
+    if constexpr (!std::is_void_v<ResultOf<Function>>) {
+      auto&& result = futures[winner].get();
+      return std::move(result);
+    }
+  }
+
+ protected:
+  /// Makes the wrapper that `submit` queues. Override it to return a subclass of your own.
+  virtual std::shared_ptr<FutureTask> newTaskFor(Task callable);
+
+ private:
+  // Wraps the next function. It keeps the types here, so the algorithms need not be templates.
+  using NextFuture = std::function<std::shared_ptr<FutureTask>()>;
+
+  template <class Function>
+  Future<ResultOf<Function>> newFuture(Function function) {
+    return {std::move(function), [this](Task callable) { return newTaskFor(std::move(callable)); }};
+  }
+
+  template <class Function, class Futures>
+  NextFuture futureMaker(std::vector<Function>& functions, Futures& futures) {
+    return [this, &functions, &futures] {
+      futures.push_back(newFuture(std::move(functions[futures.size()])));
+      return futures.back().task();
+    };
+  }
+
+  void invokeAllBefore(sync::Deadline deadline, std::size_t count, const NextFuture& nextFuture);
+  std::size_t invokeAnyBefore(sync::Deadline deadline, std::size_t count,
+                              const NextFuture& nextFuture);
+};
+
+}  // namespace poolbook::jdk

@@ -1,0 +1,24 @@
+/// @file
+/// Java's `Executors`: three ready-made pools, which differ only in their settings.
+#pragma once
+
+#include <memory>
+
+#include "poolbook/jdk/thread_pool_executor.hpp"
+
+namespace poolbook::jdk {
+
+/// `threads` workers and an unbounded queue. Under overload the queue grows without limit.
+Pool<ThreadPoolExecutor> newFixedThreadPool(int threads,
+                                            ThreadFactory factory = defaultThreadFactory());
+
+/// Hands each task to an idle worker, or else starts one; a worker retires after 60 idle seconds.
+/// Under overload the number of threads grows without limit.
+Pool<ThreadPoolExecutor> newCachedThreadPool(ThreadFactory factory = defaultThreadFactory());
+
+/// Runs tasks one at a time, in order. It is a fixed pool of one, behind a wrapper that hides the
+/// setters so that nobody can break that promise. Dropping it is like dropping a Pool.
+std::unique_ptr<ExecutorService> newSingleThreadExecutor(
+    ThreadFactory factory = defaultThreadFactory());
+
+}  // namespace poolbook::jdk

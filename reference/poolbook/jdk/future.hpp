@@ -1,0 +1,106 @@
+/// @file
+/// The typed handle that `submit` returns.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "poolbook/jdk/future_task.hpp"
+
+namespace poolbook::jdk {
+
+/// What a future of `Function` holds. A returned reference is copied.
+template <class Function>
+using ResultOf = std::remove_cvref_t<std::invoke_result_t<Function&>>;
+
+namespace detail {
+
+/// Where a callable leaves its value. The FutureTask's state says when it may be read.
+template <class T>
+class ResultSlot {
+ public:
+  template <class Function>
+  void fillFrom(Function& function) {
+    value_.emplace(std::invoke(function));
+  }
+
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): read only after fillFrom has returned.
+  T& value() { return *value_; }
+
+ private:
+  std::optional<T> value_;
+};
+
+template <>
+class ResultSlot<void> {
+ public:
+  template <class Function>
+  void fillFrom(Function& function) {
+    std::invoke(function);
+  }
+
+  void value() {}
+};
+
+}  // namespace detail
+
+/// Java's `Future<T>`: a FutureTask and the value that it produces. Copies share both.
+template <class T>
+class Future {
+ public:
+  /// A copy of the value. A move-only value is given by reference, for you to move from.
+  using Result = std::conditional_t<std::copy_constructible<T>, T, std::add_lvalue_reference_t<T>>;
+
+  /// Makes a future of `function` without submitting it anywhere. Run `task()` to complete it.
+  /// @throws NullPointerException if `function` is null.
+  template <std::invocable Function>
+  explicit Future(Function function)
+      : Future(std::move(function),
+               [](Task callable) { return std::make_shared<FutureTask>(std::move(callable)); }) {}
+
+  /// The same, with `newTaskFor` making the FutureTask around the callable that it is given.
+  template <std::invocable Function, std::invocable<Task> MakeTask>
+  Future(Function function, MakeTask newTaskFor)
+      : result_(std::make_shared<detail::ResultSlot<T>>()) {
+    if (detail::isNull(function)) {
+      throw NullPointerException("the task is null");
+    }
+    task_ = newTaskFor(
+        Task([result = result_, call = std::move(function)]() mutable { result->fillFrom(call); }));
+  }
+
+  /// Waits for the value. It can be called again.
+  /// @throws ExecutionException, CancellationException, InterruptedException
+  Result get() const {
+    task_->get();
+    return result_->value();
+  }
+
+  /// Like `get()`. @throws TimeoutException if the future is not done in time.
+  Result get(sync::Duration timeout) const {
+    task_->get(sync::Deadline::after(timeout));
+    return result_->value();
+  }
+
+  /// See FutureTask::cancel.
+  bool cancel(bool mayInterruptIfRunning) const { return task_->cancel(mayInterruptIfRunning); }
+
+  [[nodiscard]] bool isDone() const { return task_->isDone(); }
+  [[nodiscard]] bool isCancelled() const { return task_->isCancelled(); }
+
+  /// The wrapper that a pool queues. This is what `remove` needs, and what `shutdownNow` returns.
+  [[nodiscard]] const std::shared_ptr<FutureTask>& task() const { return task_; }
+
+ private:
+  std::shared_ptr<detail::ResultSlot<T>> result_;
+  std::shared_ptr<FutureTask> task_;
+};
+
+template <std::invocable Function>
+Future(Function) -> Future<ResultOf<Function>>;
+
+}  // namespace poolbook::jdk

@@ -1,0 +1,68 @@
+/// @file
+/// The queue behind most pools, and the one that Tomcat and Dubbo extend.
+#pragma once
+
+#include <vector>
+
+#include "poolbook/jdk/blocking_queue.hpp"
+#include "poolbook/sync/atomic.hpp"
+#include "poolbook/sync/condition.hpp"
+#include "poolbook/sync/lock.hpp"
+
+namespace poolbook::jdk {
+
+/// A FIFO queue with one lock for each end, so that submitters and workers rarely meet.
+///
+/// `take` and the timed calls throw InterruptedException when the flag is set on entry, even if
+/// they would not have had to wait. Waiting takers are woken oldest first.
+class LinkedBlockingQueue : public BlockingQueue {
+ public:
+  /// @throws IllegalArgumentException unless `capacity` is positive.
+  explicit LinkedBlockingQueue(int capacity = kUnbounded);
+  ~LinkedBlockingQueue() override;
+
+  bool offer(const Task& task) override;
+  bool offer(const Task& task, sync::Duration timeout) override;
+  void put(const Task& task) override;
+  Task poll() override;
+  Task poll(sync::Duration timeout) override;
+  Task take() override;
+  bool remove(const Task& task) override;
+  void removeIf(const TaskFilter& unwanted) override;
+  void drainTo(std::vector<Task>& tasks) override;
+  [[nodiscard]] Task peek() const override;
+  [[nodiscard]] std::vector<Task> toArray() const override;
+  [[nodiscard]] int size() const override;
+  [[nodiscard]] int remainingCapacity() const override;
+
+ private:
+  struct Node {
+    Task task;
+    Node* next = nullptr;
+  };
+
+  bool insertBefore(const Task& task, sync::Deadline deadline);
+  Task extractBefore(sync::Deadline deadline);
+  Task unlinkHead() POOLBOOK_REQUIRES(takeLock_);
+  Task unlinkAfter(Node& previous) POOLBOOK_REQUIRES(putLock_, takeLock_);
+  void signalNotEmpty();
+  void signalNotFull();
+
+  const int capacity_;
+
+  // The two ends share only this. A putter links its node and then raises the count; a taker reads
+  // the count and then follows the link. That order makes the link safe to read.
+  sync::Atomic<int> count_{"queue size"};
+
+  // head_ is always a spare node with no task, so a putter and a taker never write the same field.
+  mutable sync::ReentrantLock takeLock_{"takeLock"};
+  sync::Condition notEmpty_{takeLock_};
+  Node* head_ POOLBOOK_GUARDED_BY(takeLock_);
+
+  // A function that needs both locks takes this one first.
+  mutable sync::ReentrantLock putLock_{"putLock"};
+  sync::Condition notFull_{putLock_};
+  Node* tail_ POOLBOOK_GUARDED_BY(putLock_);
+};
+
+}  // namespace poolbook::jdk

@@ -1,0 +1,60 @@
+/// @file
+/// An unbounded queue that gives out its least task first.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <vector>
+
+#include "poolbook/jdk/blocking_queue.hpp"
+#include "poolbook/sync/condition.hpp"
+#include "poolbook/sync/lock.hpp"
+
+namespace poolbook::jdk {
+
+/// A Runnable with an order of its own: Java's `Comparable`.
+class ComparableRunnable : public Runnable {
+ public:
+  /// Whether this task should be taken before `other`.
+  [[nodiscard]] virtual bool runsBefore(const ComparableRunnable& other) const = 0;
+};
+
+/// A sorted set under one lock. Java promises no order among equal tasks, so do not rely on one.
+///
+/// It never refuses an offer, so a pool that uses it never grows past core. Inserting never waits
+/// and ignores the interrupt flag; `take` and timed `poll` throw if the flag is set on entry.
+/// If a comparison throws, the queue is left as it was.
+class PriorityBlockingQueue : public BlockingQueue {
+ public:
+  /// Whether the first task should be taken before the second.
+  using Comparator = std::function<bool(const Task&, const Task&)>;
+
+  /// Without a comparator every task must be a ComparableRunnable, or inserting it throws
+  /// ClassCastException. The FutureTask that `submit` wraps around a task is not one.
+  explicit PriorityBlockingQueue(Comparator runsBefore = nullptr);
+
+  bool offer(const Task& task) override;
+  bool offer(const Task& task, sync::Duration /*timeout*/) override { return offer(task); }
+  void put(const Task& task) override { offer(task); }
+  Task poll() override;
+  Task poll(sync::Duration timeout) override;
+  Task take() override;
+  bool remove(const Task& task) override;
+  void removeIf(const TaskFilter& unwanted) override;
+  void drainTo(std::vector<Task>& tasks) override;
+  [[nodiscard]] Task peek() const override;
+  [[nodiscard]] std::vector<Task> toArray() const override;
+  [[nodiscard]] int size() const override;
+  [[nodiscard]] int remainingCapacity() const override { return kUnbounded; }
+
+ private:
+  Task extractBefore(sync::Deadline deadline);
+
+  const bool hasComparator_;
+
+  mutable sync::ReentrantLock lock_{"queue lock"};
+  sync::Condition notEmpty_{lock_};
+  std::multiset<Task, Comparator> tasks_ POOLBOOK_GUARDED_BY(lock_);
+};
+
+}  // namespace poolbook::jdk

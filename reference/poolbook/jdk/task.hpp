@@ -1,0 +1,102 @@
+/// @file
+/// Java's `Runnable`, and the handle by which pools pass one around.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "poolbook/sync/exceptions.hpp"
+
+namespace poolbook::jdk {
+
+/// Something to run. Derive from it when a task needs fields that others read, such as a priority.
+class Runnable {
+ public:
+  Runnable() = default;
+  Runnable(const Runnable&) = delete;
+  Runnable& operator=(const Runnable&) = delete;
+  virtual ~Runnable() = default;
+
+  virtual void run() = 0;
+};
+
+namespace detail {
+
+template <class Function>
+class FunctionRunnable final : public Runnable {
+ public:
+  explicit FunctionRunnable(Function function) : function_(std::move(function)) {}
+  void run() override { static_cast<void>(std::invoke(function_)); }
+
+ private:
+  Function function_;
+};
+
+template <class Function>
+inline constexpr bool kCanBeNull = std::is_pointer_v<Function>;
+template <class Signature>
+inline constexpr bool kCanBeNull<std::function<Signature>> = true;
+
+/// True for a null function pointer or an empty `std::function`.
+template <class Function>
+bool isNull([[maybe_unused]] const Function& function) {
+  if constexpr (kCanBeNull<Function>) {
+    return function == nullptr;
+  } else {
+    return false;
+  }
+}
+
+}  // namespace detail
+
+/// A shared reference to a Runnable, or null.
+///
+/// `std::function` would not do. A pool has to find one particular task in its queue again, so
+/// tasks need an identity: copies of a Task are equal, and two made separately are not.
+class Task {
+ public:
+  Task() = default;
+  Task(std::nullptr_t) {}
+
+  /// Wraps a lambda or any other callable, which may be move-only. Its result is ignored.
+  template <std::invocable Function>
+  Task(Function function) {
+    if (!detail::isNull(function)) {
+      runnable_ = std::make_shared<detail::FunctionRunnable<Function>>(std::move(function));
+    }
+  }
+
+  template <std::derived_from<Runnable> Derived>
+  Task(std::shared_ptr<Derived> runnable) : runnable_(std::move(runnable)) {}
+
+  /// Runs the task on the calling thread. @throws sync::NullPointerException if it is null.
+  void run() const {
+    requireNonNull();
+    runnable_->run();
+  }
+
+  /// The Runnable if it is a `Derived`, and otherwise null: Java's `instanceof` and cast.
+  template <class Derived>
+  [[nodiscard]] Derived* as() const {
+    return dynamic_cast<Derived*>(runnable_.get());
+  }
+
+  /// @throws sync::NullPointerException if the task is null.
+  void requireNonNull() const {
+    if (!runnable_) {
+      throw sync::NullPointerException("the task is null");
+    }
+  }
+
+  explicit operator bool() const { return runnable_ != nullptr; }
+  bool operator==(const Task&) const = default;
+
+ private:
+  std::shared_ptr<Runnable> runnable_;
+};
+
+}  // namespace poolbook::jdk

@@ -1,0 +1,141 @@
+/// @file
+/// What every pool in this library can do, and how one is made and owned.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "poolbook/jdk/executor_service.hpp"
+#include "poolbook/jdk/thread_factory.hpp"
+
+namespace poolbook::jdk {
+
+class ThreadPoolExecutor;
+
+namespace detail {
+struct PoolOwner;
+}
+
+/// The calls that all the pools share. Any thread may make any of them, a pool's own tasks too.
+class ThreadPool : public ExecutorService {
+ public:
+  /// @name Live resizing
+  /// A setter throws IllegalArgumentException, and changes nothing, unless it leaves
+  /// 0 <= core <= max, 1 <= max and 0 <= keep-alive, with a keep-alive above 0 if core threads may
+  /// time out. To raise both sizes, set max first.
+  /// @{
+
+  /// Raising it starts workers for queued tasks. After lowering it, the surplus retires once it
+  /// has been idle for a keep-alive.
+  virtual void setCorePoolSize(int size) = 0;
+  /// After lowering it, the surplus retires as soon as it is idle.
+  virtual void setMaximumPoolSize(int size) = 0;
+  /// How long a worker that may retire waits for a task first.
+  virtual void setKeepAliveTime(sync::Duration time) = 0;
+  /// Whether idle workers may retire even when the pool is no larger than core.
+  virtual void allowCoreThreadTimeOut(bool allow) = 0;
+  /// Applies from the next thread. @throws NullPointerException
+  virtual void setThreadFactory(ThreadFactory factory) = 0;
+
+  [[nodiscard]] virtual int getCorePoolSize() const = 0;
+  [[nodiscard]] virtual int getMaximumPoolSize() const = 0;
+  [[nodiscard]] virtual sync::Duration getKeepAliveTime() const = 0;
+  [[nodiscard]] virtual bool allowsCoreThreadTimeOut() const = 0;
+  [[nodiscard]] virtual ThreadFactory getThreadFactory() const = 0;
+  /// @}
+
+  /// Starts one worker with no task if the pool is below core, and says whether it did.
+  virtual bool prestartCoreThread() = 0;
+  /// Starts workers with no task until the pool reaches core, and returns how many.
+  int prestartAllCoreThreads();
+
+  /// Takes a task out of the queue, and says whether it was there. For a task given to `submit`,
+  /// pass Future::task: it is the wrapper that was queued.
+  virtual bool remove(const Task& task) = 0;
+
+  /// @name Statistics
+  /// Each may be out of date by the time that it returns.
+  /// @{
+
+  /// The number of workers.
+  [[nodiscard]] virtual int getPoolSize() const = 0;
+  /// The number of workers that are not idle.
+  [[nodiscard]] virtual int getActiveCount() const = 0;
+  /// The highest that the pool size has been.
+  [[nodiscard]] virtual int getLargestPoolSize() const = 0;
+  /// Tasks that returned or threw. A future can be done just before its task is counted here.
+  [[nodiscard]] virtual std::int64_t getCompletedTaskCount() const = 0;
+  /// Completed, active and queued tasks together. It falls when a task is removed.
+  [[nodiscard]] virtual std::int64_t getTaskCount() const = 0;
+  [[nodiscard]] virtual int getQueueSize() const = 0;
+  /// A copy of the queue's contents.
+  [[nodiscard]] virtual std::vector<Task> getQueuedTasks() const = 0;
+  /// @}
+
+ protected:
+  /// Called by makePool once the whole object is built. Start threads here, not in a constructor.
+  /// An override must call its base's.
+  virtual void afterConstruction() {}
+
+  /// Called when the handle is dropped, after `shutdown`, while the whole object is still there.
+  /// It returns only when no thread of the pool is left, with the tasks that never ran.
+  virtual std::vector<Task> joinWorkers() = 0;
+
+  /// Whether the caller is one of this pool's threads.
+  [[nodiscard]] virtual bool isOwnThread() const = 0;
+
+  /// Call it before starting a thread.
+  /// @throws IllegalStateException unless makePool has finished constructing this pool.
+  void requireOwned() const;
+
+ private:
+  friend struct detail::PoolOwner;
+
+  bool owned_ = false;  // Written once, before the pool has any thread.
+};
+
+namespace detail {
+
+struct PoolOwner {
+  static void adopt(ThreadPool& pool);
+  void operator()(ThreadPool* pool) const noexcept;
+};
+
+}  // namespace detail
+
+/// The owning handle to a pool.
+///
+/// Dropping it calls `shutdown`, waits for the pool's threads to end, cancels any futures that are
+/// left in the queue, and only then destroys the pool. So no worker ever meets a half-destroyed
+/// subclass. It never waits for TERMINATED, which a faithful pool can fail to reach.
+///
+/// No other thread may be calling the pool by then, apart from its own tasks, and those must refer
+/// to the pool (`*pool`), not to the handle. Dropping the handle on one of the pool's own threads
+/// ends the program with a message: a thread cannot join itself.
+template <std::derived_from<ThreadPool> T>
+using Pool = std::unique_ptr<T, detail::PoolOwner>;
+
+/// Makes a pool of type `T`. This is the only way to get one that can start threads.
+///
+///     auto pool = makePool({.corePoolSize = 2, .maximumPoolSize = 4});
+///     auto mine = makePool<MyPool>({.corePoolSize = 1}, moreArguments);
+template <std::derived_from<ThreadPool> T = ThreadPoolExecutor, class First = typename T::Options,
+          class... Rest>
+Pool<T> makePool(First&& first, Rest&&... rest) {
+  Pool<T> pool(new T(std::forward<First>(first), std::forward<Rest>(rest)...));
+  detail::PoolOwner::adopt(*pool);
+  return pool;
+}
+
+/// Makes a pool of a type whose constructor needs no arguments.
+template <std::derived_from<ThreadPool> T>
+Pool<T> makePool() {
+  Pool<T> pool(new T());
+  detail::PoolOwner::adopt(*pool);
+  return pool;
+}
+
+}  // namespace poolbook::jdk

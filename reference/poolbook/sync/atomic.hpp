@@ -1,0 +1,147 @@
+/// @file
+/// Java's `volatile` fields and `AtomicInteger`.
+#pragma once
+
+#include <atomic>
+#include <concepts>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "poolbook/sync/detail/describe.hpp"
+#include "poolbook/sync/detail/runtime.hpp"
+
+namespace poolbook::sync {
+
+namespace detail {
+
+/// Tells the current runtime, if there is one, about each operation on a shared variable.
+class Announcer {
+ public:
+  explicit Announcer(const char* name) : cell_{name} {}
+
+  void before(Where where) const {
+    if (Runtime* runtime = context.runtime) {
+      runtime->beforeAccess(cell_, where);
+    }
+  }
+
+  template <class T>
+  void after(Access::Kind kind, const T& value, Where where) const {
+    if (Runtime* runtime = context.runtime) {
+      runtime->afterAccess(cell_, {kind, &value, &describe<T>}, where);
+    }
+  }
+
+ private:
+  mutable Cell cell_;
+};
+
+}  // namespace detail
+
+/// A small value that threads share without a lock.
+///
+/// Every operation is sequentially consistent, as in Java. The pools depend on that: a submitter
+/// writes the queue and then reads `ctl`, `shutdown` writes `ctl` and then reads the queue, and at
+/// least one of them must see the other.
+template <class T>
+class Atomic {
+ public:
+  /// `name` appears in traces, and must outlive the atomic. Use a string literal.
+  explicit Atomic(const char* name, T initial = T{}) : value_(initial), announce_(name) {}
+
+  [[nodiscard]] T load(Where where = Where::current()) const {
+    announce_.before(where);
+    const T value = value_.load();
+    announce_.after(Kind::Read, value, where);
+    return value;
+  }
+
+  void store(T value, Where where = Where::current()) {
+    announce_.before(where);
+    value_.store(value);
+    announce_.after(Kind::Write, value, where);
+  }
+
+  /// Stores `value` and returns what it replaced.
+  T getAndSet(T value, Where where = Where::current()) {
+    announce_.before(where);
+    const T previous = value_.exchange(value);
+    announce_.after(Kind::Update, value, where);
+    return previous;
+  }
+
+  /// Stores `desired` only if the value is still `expected`, and says whether it did.
+  bool compareAndSet(T expected, T desired, Where where = Where::current()) {
+    announce_.before(where);
+    const bool won = value_.compare_exchange_strong(expected, desired);
+    announce_.after(won ? Kind::Update : Kind::FailedUpdate, won ? desired : expected, where);
+    return won;
+  }
+
+  /// Adds `delta` and returns the sum.
+  T addAndGet(T delta, Where where = Where::current())
+    requires std::integral<T>
+  {
+    announce_.before(where);
+    const T sum = value_ += delta;
+    announce_.after(Kind::Update, sum, where);
+    return sum;
+  }
+
+  /// Replaces the value with `change(value)` in one step, and returns the result.
+  /// `change` may be called more than once, so it must do nothing but compute.
+  template <std::invocable<T> Change>
+  T updateAndGet(Change change, Where where = Where::current()) {
+    announce_.before(where);
+    T seen = value_.load();
+    T next = change(seen);
+    while (!value_.compare_exchange_weak(seen, next)) {
+      next = change(seen);
+    }
+    announce_.after(Kind::Update, next, where);
+    return next;
+  }
+
+ private:
+  using Kind = detail::Access::Kind;
+
+  std::atomic<T> value_;
+  detail::Announcer announce_;
+};
+
+/// A `volatile` reference: a reader keeps the object it loaded, even if it is then replaced.
+template <class T>
+class AtomicReference {
+ public:
+  /// `name` appears in traces, and must outlive the reference. Use a string literal.
+  explicit AtomicReference(const char* name, std::shared_ptr<T> initial = nullptr)
+      : value_(std::move(initial)), announce_(name) {}
+
+  [[nodiscard]] std::shared_ptr<T> load(Where where = Where::current()) const {
+    announce_.before(where);
+    const std::scoped_lock guard(mutex_);
+    announce_.after(detail::Access::Kind::Read, value_, where);
+    return value_;
+  }
+
+  /// Stores `value` and returns what it replaced.
+  std::shared_ptr<T> getAndSet(std::shared_ptr<T> value, Where where = Where::current()) {
+    announce_.before(where);
+    const std::scoped_lock guard(mutex_);
+    announce_.after(detail::Access::Kind::Write, value, where);
+    return std::exchange(value_, std::move(value));
+  }
+
+  void store(std::shared_ptr<T> value, Where where = Where::current()) {
+    getAndSet(std::move(value), where);
+  }
+
+ private:
+  // Not std::atomic<std::shared_ptr>, in which ThreadSanitizer reports a false race.
+  mutable std::mutex mutex_;
+  std::shared_ptr<T> value_;
+  detail::Announcer announce_;
+};
+
+}  // namespace poolbook::sync

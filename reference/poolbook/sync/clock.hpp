@@ -1,0 +1,76 @@
+/// @file
+/// Time that a runtime can replace, with arithmetic that saturates as Java's `TimeUnit` does.
+#pragma once
+
+#include <chrono>
+
+namespace poolbook::sync {
+
+/// Nanoseconds, converted from any `std::chrono` duration without overflow.
+///
+/// Dubbo's limited pool asks for a keep-alive of 2^63-1 *milliseconds*. A plain conversion would
+/// wrap round to a negative number; this one stops at the largest value, about 292 years.
+class Duration : public std::chrono::nanoseconds {
+ public:
+  constexpr Duration() : std::chrono::nanoseconds(0) {}
+
+  /// Implicit, so that `60s` can be passed wherever a Duration is wanted.
+  template <class Rep, class Period>
+  constexpr Duration(std::chrono::duration<Rep, Period> length)
+      : std::chrono::nanoseconds(saturate(length)) {}
+
+  /// Whole milliseconds, rounded towards zero.
+  [[nodiscard]] constexpr std::chrono::milliseconds inMilliseconds() const {
+    return std::chrono::duration_cast<std::chrono::milliseconds>(*this);
+  }
+
+ private:
+  template <class Rep, class Period>
+  static constexpr std::chrono::nanoseconds saturate(std::chrono::duration<Rep, Period> length) {
+    using Wide = std::chrono::duration<long double, std::nano>;
+    if (Wide(length) >= Wide(max())) {
+      return max();
+    }
+    if (Wide(length) <= Wide(min())) {
+      return min();
+    }
+    return std::chrono::duration_cast<std::chrono::nanoseconds>(length);
+  }
+};
+
+/// A reading of the Clock.
+using TimePoint = std::chrono::time_point<std::chrono::steady_clock, std::chrono::nanoseconds>;
+
+/// Java's `System.nanoTime`: the steady clock, or the virtual clock under a runtime.
+class Clock {
+ public:
+  /// Never goes back, and is never before the epoch.
+  static TimePoint now();
+};
+
+/// The moment at which a wait gives up.
+class Deadline {
+ public:
+  /// For a wait without a timeout.
+  static constexpr Deadline never() { return Deadline(TimePoint::max()); }
+
+  /// For a call that must not wait at all.
+  static constexpr Deadline passed() { return Deadline(TimePoint::min()); }
+
+  /// `timeout` from now. A timeout too long for the clock means never.
+  static Deadline after(Duration timeout);
+
+  /// A given reading of the Clock.
+  constexpr explicit Deadline(TimePoint when) : when_(when) {}
+
+  [[nodiscard]] constexpr TimePoint when() const { return when_; }
+  [[nodiscard]] constexpr bool isNever() const { return when_ == TimePoint::max(); }
+  [[nodiscard]] bool hasPassed() const {
+    return when_ == TimePoint::min() || (!isNever() && Clock::now() >= when_);
+  }
+
+ private:
+  TimePoint when_;
+};
+
+}  // namespace poolbook::sync

@@ -1,0 +1,77 @@
+/// @file
+/// The one seam between the pools and whatever runs them.
+///
+/// Every primitive in `sync` tests one thread-local pointer. When it is null, the primitive uses
+/// the operating system. Otherwise it tells that Runtime what it is about to do. So the source
+/// that a user links, the source that ThreadSanitizer runs and the source that the scheduler
+/// steps through are the same source.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <source_location>
+#include <string>
+
+#include "poolbook/sync/clock.hpp"
+
+namespace poolbook::sync {
+
+class Thread;
+
+/// The line of source that called a primitive. Callers leave it to its default.
+using Where = std::source_location;
+
+namespace detail {
+
+/// What a runtime knows about one atomic or lock.
+struct Cell {
+  const char* name;
+  bool locked = false;
+};
+
+/// One finished operation on an atomic.
+struct Access {
+  enum class Kind : std::uint8_t { Read, Write, Update, FailedUpdate };
+
+  Kind kind;
+  const void* value;  ///< What the atomic holds now.
+  std::string (*describe)(const void* value);
+};
+
+/// Implemented in `models/poolbook/scheduler`.
+class Runtime {
+ public:
+  Runtime() = default;
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  virtual ~Runtime() = default;
+
+  virtual TimePoint now() = 0;
+
+  /// Arranges for ThreadAccess::main to run on a thread of its own, or throws.
+  virtual void start(std::shared_ptr<Thread> thread, Where where) = 0;
+  /// Blocks until the caller is unparked or the deadline passes. An earlier unpark counts.
+  virtual void park(Deadline deadline, Where where) = 0;
+  virtual void unpark(Thread& thread, Where where) = 0;
+  /// The caller is spinning, and can get no further until another thread moves.
+  virtual void yield(Where where) = 0;
+
+  /// Returns when the caller may touch the atomic.
+  virtual void beforeAccess(Cell& /*cell*/, Where /*where*/) {}
+  virtual void afterAccess(Cell& /*cell*/, const Access& /*access*/, Where /*where*/) {}
+  /// Returns when the caller may take the lock.
+  virtual void beforeLock(Cell& /*cell*/, Where /*where*/) {}
+  virtual void beforeUnlock(Cell& /*cell*/, Where /*where*/) {}
+};
+
+/// All the thread-local state of `sync`.
+struct Context {
+  Runtime* runtime = nullptr;
+  Thread* thread = nullptr;
+};
+
+inline constinit thread_local Context context;
+
+}  // namespace detail
+}  // namespace poolbook::sync

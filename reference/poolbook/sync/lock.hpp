@@ -1,0 +1,70 @@
+/// @file
+/// Java's `ReentrantLock`, and a guard in place of `try`/`finally`.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "poolbook/sync/annotations.hpp"
+#include "poolbook/sync/detail/mutex.hpp"
+
+namespace poolbook::sync {
+
+/// Whether threads are served in the order in which they began to wait.
+enum class Fairness : std::uint8_t { Unfair, Fair };
+
+/// A lock that its holder may take again. Waiting for it cannot be interrupted.
+class POOLBOOK_CAPABILITY ReentrantLock {
+ public:
+  /// `name` appears in traces, and must outlive the lock. Use a string literal.
+  explicit ReentrantLock(const char* name = "lock", Fairness fairness = Fairness::Unfair);
+
+  void lock(Where where = Where::current()) POOLBOOK_ACQUIRE();
+
+  /// @throws IllegalStateException if the caller does not hold the lock.
+  void unlock(Where where = Where::current()) POOLBOOK_RELEASE();
+
+  [[nodiscard]] bool isHeldByCurrentThread() const;
+
+ private:
+  friend class Condition;
+  friend class LockGuard;
+  using Ticket = detail::Turnstile::Ticket;
+
+  void requireHeld() const;
+  void releaseOneHold(Where where) POOLBOOK_RELEASE();
+  Ticket takeTicket(Where where);
+
+  // Both need mutex_ held. A Condition uses them to stop being the owner while it waits.
+  void becomeOwner(Ticket ticket, int holds, Where where);
+  void stopBeingOwner(Where where);
+
+  detail::Mutex mutex_;
+  std::unique_ptr<detail::Turnstile> turnstile_;  // Null in an unfair lock.
+
+  // A thread only ever asks "is it me?", and no other thread can change that answer.
+  // So this needs no ordering, and no runtime needs to hear of it.
+  std::atomic<const Thread*> owner_ = nullptr;
+  int holds_ = 0;
+};
+
+/// Holds a lock until the end of the scope.
+class POOLBOOK_SCOPED_CAPABILITY LockGuard {
+ public:
+  explicit LockGuard(ReentrantLock& lock, Where where = Where::current()) POOLBOOK_ACQUIRE(lock)
+      : lock_(lock), where_(where) {
+    lock_.lock(where_);
+  }
+
+  ~LockGuard() POOLBOOK_RELEASE() { lock_.releaseOneHold(where_); }
+
+  LockGuard(const LockGuard&) = delete;
+  LockGuard& operator=(const LockGuard&) = delete;
+
+ private:
+  ReentrantLock& lock_;
+  Where where_;
+};
+
+}  // namespace poolbook::sync

@@ -1,0 +1,46 @@
+/// @file
+/// Tomcat's worker thread, which knows its age so that the pool can renew it.
+#pragma once
+
+#include <chrono>
+#include <stdexcept>
+
+#include "poolbook/jdk/thread_factory.hpp"
+#include "poolbook/sync/thread.hpp"
+
+namespace poolbook::tomcat {
+
+/// Thrown on a worker to end it on purpose, so that the pool replaces it with a new thread.
+class StopPooledThreadException : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A thread that remembers when it was made, and ends quietly on StopPooledThreadException.
+class TaskThread : public sync::Thread {
+ public:
+  TaskThread(sync::ThreadOptions options, Body body);
+
+  /// The Clock's reading at construction, in whole milliseconds.
+  [[nodiscard]] std::chrono::milliseconds getCreationTime() const { return creationTime_; }
+
+ protected:
+  void run() override;
+
+ private:
+  const std::chrono::milliseconds creationTime_;
+};
+
+/// Java's `TaskThreadFactory`: TaskThreads numbered from 1 after `options.name`.
+jdk::ThreadFactory taskThreadFactory(sync::ThreadOptions options = {.name = "tomcat-exec-",
+                                                                    .daemon = true});
+
+namespace detail {
+
+/// Renewal compares whole milliseconds, as Java's `currentTimeMillis` does.
+inline std::chrono::milliseconds currentTime() {
+  return sync::Duration(sync::Clock::now().time_since_epoch()).inMilliseconds();
+}
+
+}  // namespace detail
+}  // namespace poolbook::tomcat

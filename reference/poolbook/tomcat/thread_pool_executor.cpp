@@ -1,0 +1,101 @@
+#include "poolbook/tomcat/thread_pool_executor.hpp"
+
+#include <utility>
+
+namespace poolbook::tomcat {
+
+using jdk::RejectedExecutionException;
+using jdk::Task;
+
+void RejectPolicy::operator()(const Task& /*task*/, jdk::ThreadPoolExecutor& /*pool*/) const {
+  throw RejectedExecutionException();
+}
+
+ThreadPoolExecutor::ThreadPoolExecutor(Options options)
+    : jdk::ThreadPoolExecutor({
+          .corePoolSize = options.corePoolSize,
+          .maximumPoolSize = options.maximumPoolSize,
+          .keepAliveTime = options.keepAliveTime,
+          .workQueue = std::move(options.workQueue),
+          .threadFactory = std::move(options.threadFactory),
+          .handler = std::move(options.handler),
+      }) {}
+
+void ThreadPoolExecutor::afterConstruction() {
+  prestartAllCoreThreads();
+  if (auto* queue = dynamic_cast<TaskQueue*>(&getQueue())) {
+    queue->setParent(this);
+  }
+}
+
+ThreadPoolExecutor::~ThreadPoolExecutor() {
+  if (auto* queue = dynamic_cast<TaskQueue*>(&getQueue())) {
+    queue->setParent(nullptr);  // The queue is shared, and may outlive us.
+  }
+}
+
+void ThreadPoolExecutor::execute(const Task& task) {
+  addToSubmittedCount(1);
+  try {
+    jdk::ThreadPoolExecutor::execute(task);
+  } catch (const RejectedExecutionException&) {
+    auto* queue = dynamic_cast<RetryableQueue*>(&getQueue());
+    if (queue == nullptr) {
+      addToSubmittedCount(-1);
+      throw;
+    }
+    // Race: the queue said no so that the pool would grow, but another submitter took the last
+    // slot. The queue was never really full, so ask again. Unlike the JDK's own insert, this one
+    // has no recheck after it. And if `force` throws, the count stays one too high.
+    if (!queue->force(task)) {
+      addToSubmittedCount(-1);
+      throw RejectedExecutionException("task rejected: the queue is full");
+    }
+  }
+}
+
+void ThreadPoolExecutor::afterExecute(const Task& /*task*/, const std::exception_ptr& thrown) {
+  // When the last line throws, the JDK calls this again for the same task. Count it only once.
+  if (!sync::holds<StopPooledThreadException>(thrown)) {
+    addToSubmittedCount(-1);
+  }
+  if (!thrown) {
+    stopCurrentThreadIfNeeded();
+  }
+}
+
+// Race: `offer` counted on this worker just as it timed out. The JDK would leave that task to wait
+// for a busy worker, although the pool could grow.
+bool ThreadPoolExecutor::needsReplacement(int workerCount) const {
+  return jdk::ThreadPoolExecutor::needsReplacement(workerCount) || !getQueue().isEmpty();
+}
+
+void ThreadPoolExecutor::contextStopping() {
+  lastContextStop_.store(detail::currentTime().count());
+  // Lowering core is the public way to interrupt idle workers. They go back to the queue, which
+  // now finds them stale. Two calls at once can save and restore the 0.
+  const int core = getCorePoolSize();
+  setCorePoolSize(0);
+  setCorePoolSize(core);
+}
+
+bool ThreadPoolExecutor::currentThreadShouldBeStopped() const {
+  const auto* thread = dynamic_cast<const TaskThread*>(&sync::Thread::current());
+  return thread != nullptr && thread->getCreationTime().count() < lastContextStop_.load() &&
+         getThreadRenewalDelay() >= sync::Duration::zero();
+}
+
+void ThreadPoolExecutor::stopCurrentThreadIfNeeded() {
+  if (!currentThreadShouldBeStopped()) {
+    return;
+  }
+  const std::int64_t now = detail::currentTime().count();
+  const std::int64_t last = lastRenewal_.load();
+  const bool due = last < now - getThreadRenewalDelay().inMilliseconds().count();
+  // Race: several stale threads are due at once. Only one may go; the rest try again later.
+  if (due && lastRenewal_.compareAndSet(last, now + 1)) {
+    throw StopPooledThreadException("renewing thread " + sync::Thread::current().getName());
+  }
+}
+
+}  // namespace poolbook::tomcat

@@ -1,0 +1,27 @@
+/// @file
+/// The `<Executor>` element of Tomcat 9.0.27's `server.xml`.
+#pragma once
+
+#include "poolbook/tomcat/standard_thread_executor.hpp"
+#include "poolbook/tomcat/v9/thread_pool_executor.hpp"
+
+namespace poolbook::tomcat::v9 {
+
+/// Each override here is one difference from Tomcat 11.
+class StandardThreadExecutor : public tomcat::StandardThreadExecutor {
+ public:
+  using tomcat::StandardThreadExecutor::StandardThreadExecutor;
+  ~StandardThreadExecutor() override { dropPools(); }
+
+  /// Calls `force` once more after the pool has rejected. A task that gets in this way is not in
+  /// the submitted count, which then stays one too low.
+  void execute(const jdk::Task& task) override;
+
+  /// See ThreadPoolExecutor::execute. There is no extra `force` here.
+  void execute(const jdk::Task& task, sync::Duration timeout);
+
+ protected:
+  jdk::Pool<tomcat::ThreadPoolExecutor> newPool(ThreadPoolOptions options) override;
+};
+
+}  // namespace poolbook::tomcat::v9
