@@ -1,1 +1,12 @@
+# The specification links nothing: it must not share code with what it checks.
+poolbook_library(spec)
 poolbook_library(scheduler LINKS poolbook::reference)
+
+if(POOLBOOK_BUILD_PROGRAM)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(tomlplusplus REQUIRED)
+  poolbook_library(scenario
+    LINKS poolbook::scheduler poolbook::spec fmt::fmt
+    PRIVATE_LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+endif()

@@ -12,7 +12,7 @@ namespace {
 detail::VirtualRuntime& currentRuntime() {
   auto* runtime = dynamic_cast<detail::VirtualRuntime*>(sync::detail::context.runtime);
   if (runtime == nullptr) {
-    throw sync::IllegalStateException("settle and advance work only inside scheduler::run");
+    throw sync::IllegalStateException("this call works only inside scheduler::run");
   }
   return *runtime;
 }
@@ -39,6 +39,10 @@ void advance(sync::Duration time) {
     runtime.park(deadline, sync::Where::current());
   }
   settle();
+}
+
+sync::Deadline nextTimeout() {
+  return currentRuntime().nextTimeout();
 }
 
 }  // namespace poolbook::scheduler

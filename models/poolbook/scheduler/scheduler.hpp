@@ -56,4 +56,8 @@ void settle();
 /// @throws sync::IllegalStateException outside a run.
 void advance(sync::Duration time);
 
+/// The earliest deadline that any thread of the run is waiting for, or never.
+/// @throws sync::IllegalStateException outside a run.
+sync::Deadline nextTimeout();
+
 }  // namespace poolbook::scheduler

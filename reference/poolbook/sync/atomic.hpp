@@ -29,7 +29,7 @@ class Announcer {
   template <class T>
   void after(Access::Kind kind, const T& value, Where where) const {
     if (Runtime* runtime = context.runtime) {
-      runtime->afterAccess(cell_, {kind, &value, &describe<T>}, where);
+      runtime->afterAccess(cell_, {kind, static_cast<const void*>(&value), &describe<T>}, where);
     }
   }
 

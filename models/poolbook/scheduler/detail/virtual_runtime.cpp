@@ -119,6 +119,12 @@ sync::TimePoint VirtualRuntime::now() {
   return now_;
 }
 
+sync::Deadline VirtualRuntime::nextTimeout() {
+  const UnobservedLock lock(mutex_);
+  return timeouts_.empty() ? sync::Deadline::never()
+                           : sync::Deadline(timeouts_.begin()->first.first);
+}
+
 void VirtualRuntime::park(sync::Deadline deadline, Where where) {
   publishToCallerOfRun();
   UnobservedLock lock(mutex_);

@@ -48,6 +48,8 @@ class VirtualRuntime : public sync::detail::Runtime,
   void run(const std::function<void()>& body);
   /// See scheduler::settle.
   void settle(Where where);
+  /// See scheduler::nextTimeout.
+  sync::Deadline nextTimeout();
 
   sync::TimePoint now() override;
   void start(sync::ThreadPtr thread, Where where) override;

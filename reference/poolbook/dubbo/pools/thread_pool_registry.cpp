@@ -30,10 +30,15 @@ std::string ThreadPoolRegistry::poolNameOf(const Url& url) {
   return url.getParameter("threadpool", consumer ? "cached" : "fixed");
 }
 
+std::vector<std::string> ThreadPoolRegistry::listenerNamesOf(const Url& url) {
+  const std::string list = url.getParameter("thread-pool-exhausted-listeners", "");
+  const std::vector<std::string_view> names = detail::split(list, ",");
+  return {names.begin(), names.end()};
+}
+
 Pool ThreadPoolRegistry::getExecutor(const Url& url) const {
   AbortPolicyWithReport policy(threadNameOf(url), url, logger_);
-  const std::string listenerNames = url.getParameter("thread-pool-exhausted-listeners", "");
-  for (const std::string_view name : detail::split(listenerNames, ",")) {
+  for (const std::string& name : listenerNamesOf(url)) {
     policy.addThreadPoolExhaustedEventListener(listeners_.get(name));
   }
   return pools_.get(poolNameOf(url))(url, std::move(policy));

@@ -43,6 +43,9 @@ class ThreadPoolRegistry {
   /// The URL's `threadpool`. By default that is `fixed`, or `cached` with `side=consumer`.
   static std::string poolNameOf(const Url& url);
 
+  /// The names in the URL's `thread-pool-exhausted-listeners`.
+  static std::vector<std::string> listenerNamesOf(const Url& url);
+
   /// Builds the pool that the URL names, with an AbortPolicyWithReport.
   /// @throws jdk::IllegalArgumentException for an unknown name or a bad value.
   [[nodiscard]] Pool getExecutor(const Url& url) const;

@@ -1,0 +1,60 @@
+/// @file
+/// Applies steps to a real pool, and reports only what it sees.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "poolbook/scenario/gated_task.hpp"
+#include "poolbook/scenario/pools.hpp"
+
+namespace poolbook::scenario {
+
+/// What a step was seen to do.
+struct Result {
+  spec::Outcome outcome = spec::Outcome::Ok;
+  std::vector<spec::TaskId> returned;  ///< By ShutdownNow.
+};
+
+/// It knows nothing of the specification. Use it from one thread, inside scheduler::run.
+class Driver {
+ public:
+  explicit Driver(AnyPool pool);
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  /// Interrupts whatever is still running, and waits for it.
+  ~Driver();
+
+  /// @throws InputError if the step makes no sense now, such as finishing a queued task.
+  void check(const spec::Step& step) const;
+
+  /// Checks the step, takes it, and lets the pool settle.
+  Result apply(const spec::Step& step);
+
+  /// It lists every task, so use `pool()` where a number will do.
+  [[nodiscard]] spec::Snapshot snapshot() const;
+  [[nodiscard]] spec::State state() const;
+  [[nodiscard]] bool isRunning(spec::TaskId task) const { return board_.isRunning(task); }
+  [[nodiscard]] std::vector<spec::TaskId> running() const { return board_.running(); }
+  [[nodiscard]] std::vector<spec::TaskId> queued() const;
+  [[nodiscard]] const jdk::ThreadPool& pool() const { return *pool_; }
+
+  /// The running tasks that have started since the last call, ascending.
+  std::vector<spec::TaskId> takeStarted() { return board_.takeStarted(); }
+
+ private:
+  spec::Outcome submit(spec::TaskId id);
+  Result control(const spec::Step& step);
+  void letWorkersRetire();
+
+  Board board_;
+  std::atomic<std::int64_t> threadsMade_ = 0;
+  // Weak, so that a task which the pool has dropped is seen to be gone.
+  std::unordered_map<spec::TaskId, std::weak_ptr<GatedTask>> tasks_;
+  AnyPool pool_;  // Last, so that its threads end before the fields that they use.
+};
+
+}  // namespace poolbook::scenario

@@ -1,0 +1,68 @@
+/// @file
+/// What a scenario file holds: pools, and either steps or a workload to put through each.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "poolbook/spec/vocabulary.hpp"
+
+namespace poolbook::scenario {
+
+/// The version of the file format that this program writes, and the newest that it reads.
+inline constexpr std::int64_t kScenarioVersion = 1;
+
+/// A part of a reply that a step can have an expectation about.
+enum class Field : std::uint8_t {
+  Outcome,
+  Rule,
+  State,
+  Threads,
+  Running,
+  Queued,
+  Completed,
+  Largest,
+  Returned,
+};
+
+struct Expectation {
+  Field field = Field::Outcome;
+  std::string value;  ///< As TOML writes it: `"queued"`, `2` or `[1, 2]`.
+};
+
+struct ScriptedStep {
+  spec::Step step;
+  std::vector<Expectation> expectations;
+  std::int64_t line = 0;  ///< In the file, for messages.
+};
+
+/// `count` identical tasks, evenly spaced.
+struct Arrivals {
+  std::chrono::nanoseconds at{};
+  std::chrono::nanoseconds every{};
+  std::int64_t count = 1;
+  std::chrono::nanoseconds cpu{};       ///< Computing, if it had a processor to itself.
+  std::chrono::nanoseconds duration{};  ///< Then waiting, which needs a thread but no processor.
+};
+
+struct Workload {
+  std::int64_t cpus = 1;
+  std::vector<Arrivals> arrivals;
+};
+
+struct Scenario {
+  std::string title;
+  std::vector<spec::Settings> pools;  ///< They differ only in policy.
+  std::vector<ScriptedStep> steps;
+  Workload workload;  ///< Has arrivals only if there are no steps.
+};
+
+}  // namespace poolbook::scenario
+
+template <>
+inline constexpr auto poolbook::spec::kNames<poolbook::scenario::Field> =
+    std::to_array<std::string_view>({"outcome", "rule", "state", "threads", "running", "queued",
+                                     "completed", "largest", "returned"});

@@ -1,0 +1,23 @@
+/// @file
+/// Scenarios as TOML. docs/scenarios.md describes the format.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "poolbook/scenario/scenario.hpp"
+
+namespace poolbook::scenario {
+
+/// @throws InputError naming the file, and the line and key where there is one.
+Scenario readScenarioFile(const std::string& path);
+
+/// The text of a file that puts `steps` through one pool.
+std::string toToml(const spec::Settings& settings, const std::vector<ScriptedStep>& steps);
+
+/// A word as Expectation::value holds it.
+std::string tomlText(std::string_view word);
+/// A list as Expectation::value holds it.
+std::string tomlText(const std::vector<spec::TaskId>& tasks);
+
+}  // namespace poolbook::scenario

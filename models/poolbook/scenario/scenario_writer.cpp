@@ -1,0 +1,50 @@
+// The writing half of scenario_file.hpp.
+
+#include "poolbook/scenario/input.hpp"
+#include "poolbook/scenario/scenario_file.hpp"
+#include "poolbook/scenario/session.hpp"
+
+namespace poolbook::scenario {
+
+namespace {
+
+std::string stepToToml(const ScriptedStep& scripted) {
+  const spec::Step& step = scripted.step;
+  std::string text = "op = " + tomlText(nameOf(step.op));
+  if (step.op == spec::Op::CoreTimeout) {
+    text += fmt::format(", {} = {}", valueFieldOf(step.op), step.value != 0);
+  } else if (!valueFieldOf(step.op).empty()) {
+    text += fmt::format(", {} = {}", valueFieldOf(step.op), step.value);
+  }
+  std::vector<std::string> fields;
+  fields.reserve(scripted.expectations.size());
+  for (const Expectation& expectation : scripted.expectations) {
+    fields.push_back(fmt::format("{} = {}", spec::nameOf(expectation.field), expectation.value));
+  }
+  return fields.empty() ? text
+                        : fmt::format("{}, expect = {{ {} }}", text, fmt::join(fields, ", "));
+}
+
+}  // namespace
+
+std::string toToml(const spec::Settings& settings, const std::vector<ScriptedStep>& steps) {
+  std::string text = fmt::format(
+      "version = {}\npool = {}\ncore = {}\nmax = {}\nqueue = {}\nkeep_alive_ms = {}\nreject = {}\n",
+      kScenarioVersion, tomlText(nameOf(settings.policy)), settings.core, settings.max,
+      settings.queue, settings.keepAliveMs, tomlText(nameOf(settings.rejection)));
+  text += "\nsteps = [\n";
+  for (const ScriptedStep& step : steps) {
+    text += fmt::format("  {{ {} }},\n", stepToToml(step));
+  }
+  return text + "]\n";
+}
+
+std::string tomlText(std::string_view word) {
+  return fmt::format("\"{}\"", word);
+}
+
+std::string tomlText(const std::vector<spec::TaskId>& tasks) {
+  return fmt::format("[{}]", fmt::join(tasks, ", "));
+}
+
+}  // namespace poolbook::scenario

@@ -1,0 +1,129 @@
+// Each policy is a list of rules. The first one that fits wins.
+
+#include "poolbook/spec/decision.hpp"
+
+#include <string_view>
+
+namespace poolbook::spec {
+
+namespace {
+
+/// The true relation between two named numbers, such as "threads 2 < max 4".
+std::string compare(std::string_view leftName, std::int64_t left, std::string_view rightName,
+                    std::int64_t right) {
+  std::string text = std::string(leftName) + " " + std::to_string(left);
+  text += left < right ? " < " : left == right ? " = " : " > ";
+  text += rightName;
+  return right == kLargestSize ? text + " unlimited" : text + " " + std::to_string(right);
+}
+
+std::string threadsToCore(const Facts& facts) {
+  return compare("threads", facts.threads(), "core", facts.settings.core);
+}
+
+std::string threadsToMax(const Facts& facts) {
+  const std::int64_t max = facts.settings.max;
+  const bool cutShort = facts.threads() < max && facts.threads() >= effectiveLimit(max);
+  return cutShort ? compare("threads", facts.threads(), "29-bit max", effectiveLimit(max))
+                  : compare("threads", facts.threads(), "max", max);
+}
+
+std::string queueToCapacity(const Facts& facts) {
+  const std::int64_t capacity = facts.settings.queue;
+  if (capacity == kHandOff) {
+    return "idle " + std::to_string(facts.idle);
+  }
+  return compare("queue", facts.queued, "cap",
+                 capacity == kUnboundedQueue ? kLargestSize : capacity);
+}
+
+std::string bothLimits(const Facts& facts) {
+  return queueToCapacity(facts) + ", " + threadsToMax(facts);
+}
+
+bool canGrow(const Facts& facts) {
+  return facts.threads() < effectiveLimit(facts.settings.max);
+}
+
+/// Queue first, grow last.
+Decision decideJdk(const Facts& facts) {
+  if (facts.settings.queue == kHandOff && facts.idle > 0) {
+    return {Action::Enqueue, rules::kHandedOff, queueToCapacity(facts) + " > 0"};
+  }
+  if (facts.queueHasRoom() && facts.threads() == 0 && canGrow(facts)) {
+    return {Action::EnqueueAndStartThread, rules::kNoWorker,
+            queueToCapacity(facts) + ", threads 0"};
+  }
+  if (facts.queueHasRoom()) {
+    return {Action::Enqueue, rules::kQueue, queueToCapacity(facts)};
+  }
+  if (canGrow(facts)) {
+    return {Action::StartThread, rules::kGrow, bothLimits(facts)};
+  }
+  return {Action::Refuse, rules::kSaturated, bothLimits(facts)};
+}
+
+/// For an eager pool that will not grow: the task is queued by `rule`, if it fits.
+Decision enqueueOrRefuse(const Facts& facts, Rule rule, Rule whenFull) {
+  return facts.queueHasRoom() ? Decision{Action::Enqueue, rule, threadsToMax(facts)}
+                              : Decision{Action::Refuse, whenFull, bothLimits(facts)};
+}
+
+/// The reason for growing, such as "submitted 3 > threads 2 < max 4".
+std::string loadToThreadsToMax(const std::string& loadToThreads, const Facts& facts) {
+  const std::string toMax = threadsToMax(facts);
+  return loadToThreads + toMax.substr(toMax.find(" < "));
+}
+
+/// Use an idle worker, else grow, else queue.
+Decision decideTomcat(const Facts& facts) {
+  const std::int64_t threads = facts.threads();
+  const std::string load = compare("submitted", facts.submitted(), "threads", threads);
+  if (threads == facts.settings.max) {
+    return enqueueOrRefuse(facts, rules::kTomcatAtMax, rules::kTomcatQueueFull);
+  }
+  if (facts.submitted() <= threads) {
+    return {Action::Enqueue, rules::kTomcatIdleWorker, load};
+  }
+  if (canGrow(facts)) {
+    return {Action::StartThread, rules::kTomcatGrow, loadToThreadsToMax(load, facts)};
+  }
+  const Rule rule = threads < facts.settings.max ? rules::kTomcatForce : rules::kTomcatAboveMax;
+  return enqueueOrRefuse(facts, rule, rules::kTomcatQueueFull);
+}
+
+/// Like Tomcat, but with a strict `<`, and each version has its own idea of the load.
+Decision decideDubbo(const Facts& facts, std::string_view loadName, std::int64_t loadValue) {
+  const std::int64_t threads = facts.threads();
+  const std::string load = compare(loadName, loadValue, "threads", threads);
+  if (loadValue < threads) {
+    return {Action::Enqueue, rules::kDubboIdleWorker, load};
+  }
+  if (canGrow(facts)) {
+    return {Action::StartThread, rules::kDubboGrow, loadToThreadsToMax(load, facts)};
+  }
+  const Rule rule = threads < facts.settings.max ? rules::kDubboRetryOffer : rules::kDubboAtMax;
+  return enqueueOrRefuse(facts, rule, rules::kDubboQueueFull);
+}
+
+}  // namespace
+
+Decision decide(const Facts& facts) {
+  if (facts.threads() < effectiveLimit(facts.settings.core)) {
+    return {Action::StartThread, rules::kBelowCore, threadsToCore(facts)};
+  }
+  switch (facts.settings.policy) {
+    case Policy::Tomcat9:
+    case Policy::Tomcat11:
+      return decideTomcat(facts);
+    case Policy::DubboEager27:
+      return decideDubbo(facts, "submitted", facts.submitted());
+    case Policy::DubboEager33:
+      return decideDubbo(facts, "active", facts.busy);
+    case Policy::Jdk:
+      break;
+  }
+  return decideJdk(facts);
+}
+
+}  // namespace poolbook::spec

@@ -1,0 +1,83 @@
+/// @file
+/// What a pool should look like after each step, worked out with no threads at all.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "poolbook/spec/decision.hpp"
+
+namespace poolbook::spec {
+
+/// What the specification says about one step.
+struct Verdict {
+  Outcome outcome = Outcome::Ok;
+  /// The rules that fired, each once, in order. For a submit, the first decides the outcome.
+  std::vector<Rule> rules;
+  /// The deciding comparison of a submit, or why a value was refused.
+  std::string reason;
+  /// The tasks that ShutdownNow hands back.
+  std::vector<TaskId> returned;
+};
+
+/// A pool as a value. It is the oracle for the real pools, and shares no code with them.
+///
+/// It describes *settled* behaviour: each step is followed by all that the workers then do. Workers
+/// have no identity here. One is either running a task or counted as idle.
+class Model {
+ public:
+  /// @throws std::invalid_argument if there is an objection to `settings`.
+  explicit Model(const Settings& settings);
+
+  /// A Submit must name a new task. @throws std::invalid_argument for a Finish or Fail of a task
+  /// that is not running.
+  Verdict apply(const Step& step);
+
+  /// How many threads the pool would gain from `step`, without taking it.
+  [[nodiscard]] std::int64_t threadsAddedBy(const Step& step) const;
+
+  [[nodiscard]] Snapshot snapshot() const;
+  [[nodiscard]] State state() const;
+  [[nodiscard]] std::int64_t threads() const { return std::ssize(running_) + idle_; }
+  /// The settings now, after any resizing.
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+
+ private:
+  [[nodiscard]] Decision decideNow() const;
+  void submit(TaskId task);
+  void refuse(TaskId task, Rule rule);
+  void enqueue(TaskId task);
+  void endTask(TaskId task);
+  void fail(TaskId task);
+  void letTimePass();
+  void setCore(std::int64_t size);
+  void setMax(std::int64_t size);
+  void allowCoreTimeout(bool allow);
+  void remove(TaskId task);
+  void shutdownNow();
+
+  [[nodiscard]] std::int64_t workersForCore(std::int64_t size) const;
+  [[nodiscard]] std::int64_t workersToPrestart() const;
+  bool accepts(const Settings& changed);
+  void refuseValue(std::string reason);
+  void startWorkers(std::int64_t count, Rule rule);
+  void workerLooksForWork();
+  void wakeIdleWorkers();
+  void fire(Rule rule);
+
+  Settings settings_;
+  bool coreTimesOut_ = false;
+  bool shutDown_ = false;
+  std::set<TaskId> running_;
+  std::int64_t idle_ = 0;
+  std::deque<TaskId> queue_;
+  std::int64_t removed_ = 0;
+  std::int64_t completed_ = 0;
+  std::int64_t largest_ = 0;
+  Verdict verdict_;  // Of the step being applied.
+};
+
+}  // namespace poolbook::spec

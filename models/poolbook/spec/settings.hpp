@@ -1,0 +1,27 @@
+/// @file
+/// Which settings a pool accepts.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "poolbook/spec/vocabulary.hpp"
+
+namespace poolbook::spec {
+
+/// Why a setting is refused.
+struct Objection {
+  std::string setting;  ///< Its name in the protocol, such as `core`.
+  std::string message;  ///< What is wrong, and what would be accepted.
+};
+
+/// The first thing wrong with `settings`, if anything is.
+std::optional<Objection> objectionTo(const Settings& settings);
+
+/// Whether the pool can do without a queue, by direct hand-off.
+bool allowsHandOff(Policy policy);
+
+/// Whether the pool starts its core threads when it is built.
+bool prestartsCore(Policy policy);
+
+}  // namespace poolbook::spec

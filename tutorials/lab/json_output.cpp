@@ -1,0 +1,145 @@
+// What `--json` prints. docs/program.md lists the fields, and scripts rely on them.
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "compare.hpp"
+#include "run_steps.hpp"
+#include "run_workload.hpp"
+
+namespace poolbook::lab {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kOutputVersion = 1;
+
+void print(Json body) {
+  Json document{{"version", kOutputVersion}};
+  for (auto&& [key, value] : body.items()) {
+    document[key] = std::move(value);
+  }
+  fmt::print("{}\n", document.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+template <class Range, class Convert>
+Json arrayOf(const Range& range, Convert convert) {
+  Json array = Json::array();
+  for (const auto& element : range) {
+    array.push_back(convert(element));
+  }
+  return array;
+}
+
+Json orNull(const std::optional<spec::TaskId>& task) {
+  return task ? Json(*task) : Json(nullptr);
+}
+
+Json poolJson(std::string_view name, const spec::Settings& settings) {
+  return {
+      {"pool", name},
+      {"core", settings.core},
+      {"max", settings.max},
+      {"queue", settings.queue},
+      {"keep_alive_ms", settings.keepAliveMs},
+      {"reject", nameOf(settings.rejection)},
+  };
+}
+
+Json stepJson(const scenario::StepReport& report) {
+  const spec::Step& step = report.step;
+  Json json{{"op", nameOf(step.op)}};
+  if (const std::string field(scenario::valueFieldOf(step.op)); !field.empty()) {
+    json[field] = step.op == spec::Op::CoreTimeout ? Json(step.value != 0) : Json(step.value);
+  }
+  json["outcome"] = nameOf(report.seen.outcome);
+  json["rule"] = report.rule();
+  json["reason"] = report.verdict.reason;
+  json["threads"] = report.threads;
+  json["queue_size"] = report.queueSize;
+  if (step.op == spec::Op::ShutdownNow) {
+    json["returned"] = report.seen.returned;
+  }
+  return json;
+}
+
+Json columnJson(const Column& column) {
+  Json json = poolJson(column.name, column.settings);
+  json["first_queued"] = orNull(column.firstQueued);
+  json["first_past_core"] = orNull(column.firstPastCore);
+  json["first_rejected"] = orNull(column.firstRejected);
+  json["warnings"] = column.warnings;
+  json["decisions"] = arrayOf(column.decisions, stepJson);
+  return json;
+}
+
+Json checkedStepJson(const CheckedStep& step) {
+  Json json = stepJson(step.report);
+  json["line"] = step.line;
+  json["failures"] = arrayOf(step.mismatches, [](const scenario::Mismatch& mismatch) {
+    // These few kinds of TOML value are JSON too.
+    return Json{{"field", spec::nameOf(mismatch.field)},
+                {"expected", Json::parse(mismatch.expected)},
+                {"actual", Json::parse(mismatch.actual)}};
+  });
+  return json;
+}
+
+Json stepsRunJson(const StepsRun& run) {
+  Json json = poolJson(nameOf(run.settings.policy), run.settings);
+  json["end"] = {
+      {"state", nameOf(run.end.state)}, {"threads", run.end.threads},
+      {"running", run.end.running},     {"queued", run.end.queued},
+      {"completed", run.end.completed}, {"largest", run.end.largest},
+  };
+  json["steps_not_taken"] = run.stepsNotTaken;
+  json["steps"] = arrayOf(run.steps, checkedStepJson);
+  return json;
+}
+
+Json distributionJson(const Distribution& times) {
+  return {{"mean", times.mean}, {"p50", times.p50}, {"p99", times.p99}, {"max", times.max}};
+}
+
+Json workloadRunJson(const WorkloadRun& run) {
+  Json json = poolJson(nameOf(run.settings.policy), run.settings);
+  json["completed"] = run.completed;
+  json["not_run"] = run.notRun;
+  json["wait_ms"] = distributionJson(run.wait);
+  json["response_ms"] = distributionJson(run.response);
+  json["peak_threads"] = run.peakThreads;
+  json["peak_queue"] = run.peakQueue;
+  json["last_finish_ms"] = inMilliseconds(run.lastFinish);
+  json["warnings"] = run.warnings;
+  json["timeline"] = arrayOf(run.timeline, [](const scenario::Sample& sample) {
+    return Json{{"time_ms", inMilliseconds(sample.time)},
+                {"threads", sample.threads},
+                {"queue_size", sample.queued}};
+  });
+  return json;
+}
+
+}  // namespace
+
+void printJson(const Comparison& comparison) {
+  Json json{{"notes", comparison.notes}};
+  if (!comparison.exhaustionReport.empty()) {
+    json["exhaustion_report"] = comparison.exhaustionReport;
+  }
+  json["pools"] = arrayOf(comparison.columns, columnJson);
+  print(std::move(json));
+}
+
+void printJson(const StepsReport& report) {
+  print({{"title", report.title},
+         {"expectations", report.expectations},
+         {"failures", report.failures},
+         {"pools", arrayOf(report.runs, stepsRunJson)}});
+}
+
+void printJson(const WorkloadReport& report) {
+  print({{"title", report.title}, {"pools", arrayOf(report.runs, workloadRunJson)}});
+}
+
+}  // namespace poolbook::lab
