@@ -1,0 +1,48 @@
+# Everyday commands, over the presets in CMakePresets.json. `./bootstrap install ci` installs the
+# compilers and libraries; `format` and `lint` also need ruff.
+
+[private]
+default:
+    @{{ quote(just_executable()) }} --list --unsorted
+
+# Build one preset: release, tsan, asan or gcc
+build preset="release":
+    cmake --preset {{ preset }} > /dev/null
+    cmake --build --preset {{ preset }}
+
+# Send one burst of tasks through each pool
+demo: build
+    build/release/bin/poolbook compare --core 2 --max 4 --queue 3 --tasks 8
+
+# Run the tests under ThreadSanitizer; arguments go to ctest, as in `just test -R examples`
+[positional-arguments]
+test *arguments: (build "tsan")
+    ctest --preset tsan "$@"
+
+# Run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+[positional-arguments]
+asan *arguments: (build "asan")
+    ctest --preset asan "$@"
+
+# Build the library and the program with g++
+gcc: (build "gcc")
+
+# Run the property tests on many more cases than `test` does
+verify: (build "tsan")
+    RC_PARAMS="max_success=5000" ctest --preset tsan -L properties --timeout 7200
+
+# Rewrite the C++ and Python files in the project's style
+format:
+    .ci/lint reformat
+
+# Run every static check that CI runs
+lint: (build "tsan")
+    .ci/lint
+
+# Make an archive of the program, the headers and the libraries in build/release
+package: build
+    cpack --preset release
+
+# Delete everything that was built
+clean:
+    rm -rf build
