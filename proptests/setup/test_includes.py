@@ -1,0 +1,67 @@
+"""Includes point one way. CMake cannot check this: neighbouring layers share an include path."""
+
+import re
+import unittest
+
+from support import ROOT
+
+FOLDERS = ["reference", "models", "tutorials"]
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](.+?)[>"]', re.MULTILINE)
+
+# What each layer may include, besides itself and the standard library.
+REFERENCE = {"sync", "jdk", "tomcat", "dubbo"}
+MODELS = {"spec", "scheduler", "scenario"}
+ALLOWED = {
+    "sync": set(),
+    "jdk": {"sync"},
+    "tomcat": {"sync", "jdk"},
+    "dubbo": {"sync", "jdk"},
+    "spec": set(),  # Sharing code with the pools would let one bug hide in both.
+    "scheduler": REFERENCE,
+    "scenario": REFERENCE | MODELS | {"third party"},
+    "tutorials": REFERENCE | MODELS | {"third party"},
+}
+
+
+def layer_of(file):
+    top, *rest = file.relative_to(ROOT).parts
+    return rest[1] if top in ("reference", "models") else top
+
+
+def layer_included(header, file):
+    """Looks the header up as a compiler would, beside the file and then on the include path."""
+    for folder in [file.parent, ROOT, *(ROOT / name for name in [*FOLDERS, "proptests"])]:
+        if (folder / header).is_file():
+            return layer_of((folder / header).resolve())
+    return "standard" if re.fullmatch("[a-z_]+", header) else "third party"
+
+
+def forbidden_includes(file, text):
+    layer = layer_of(file)
+    allowed = ALLOWED[layer] | {layer, "standard"}
+    return [name for name in INCLUDE.findall(text) if layer_included(name, file) not in allowed]
+
+
+class Includes(unittest.TestCase):
+    def test_every_file_includes_only_what_its_layer_may(self):
+        files = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*.[ch]pp")]
+        self.assertTrue(files)
+        for file in files:
+            with self.subTest(file=str(file.relative_to(ROOT))):
+                self.assertIn(layer_of(file), ALLOWED, "add the new layer to ALLOWED")
+                self.assertEqual(forbidden_includes(file, file.read_text("utf-8")), [])
+
+    def test_the_check_can_fail(self):
+        for folder, header in [
+            ("reference/poolbook/sync", "poolbook/jdk/task.hpp"),
+            ("reference/poolbook/sync", "../jdk/task.hpp"),
+            ("reference/poolbook/dubbo", "poolbook/tomcat/task_queue.hpp"),
+            ("reference/poolbook/jdk", "poolbook/scheduler/scheduler.hpp"),
+            ("reference/poolbook/jdk", "fmt/format.h"),
+            ("reference/poolbook/sync", "pthread.h"),
+            ("models/poolbook/spec", "poolbook/sync/clock.hpp"),
+            ("tutorials/lab", "proptests/setup/outside/main.cpp"),
+        ]:
+            with self.subTest(folder=folder, header=header):
+                file = ROOT / folder / "planted.cpp"
+                self.assertEqual(forbidden_includes(file, f'#include "{header}"'), [header])
