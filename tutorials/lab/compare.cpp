@@ -26,6 +26,19 @@ void noteFirsts(Column& column, const scenario::StepReport& decision) {
   note(column.firstRejected, outcome == Outcome::Rejected);
 }
 
+/// Asks the specification, so that a burst past the limit is refused before any thread starts.
+void checkThreadsNeeded(spec::Model model, const Traffic& traffic) {
+  for (spec::TaskId task = 1; task <= traffic.tasks && !traffic.oneAtATime; ++task) {
+    model.apply({Op::Submit, task});
+    if (model.threads() > scenario::kMaxLiveThreads) {
+      throw scenario::InputError(
+          fmt::format("task {} would start thread {}, and the limit is {} live threads in one "
+                      "pool; lower --tasks or the pool's max",
+                      task, model.threads(), scenario::kMaxLiveThreads));
+    }
+  }
+}
+
 void printHeading(const Comparison& comparison) {
   std::vector<Row> settings;
   settings.reserve(comparison.urlSettings.size());
@@ -73,6 +86,7 @@ void printSummary(const Comparison& comparison) {
 }  // namespace
 
 Column submitAll(std::string name, scenario::Session& session, const Traffic& traffic) {
+  checkThreadsNeeded(session.model(), traffic);
   Column column{.name = std::move(name), .settings = session.model().settings()};
   column.warnings = warningsAbout(column.settings);
   for (spec::TaskId task = 1; task <= traffic.tasks; ++task) {

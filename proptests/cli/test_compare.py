@@ -1,0 +1,130 @@
+"""`poolbook compare`."""
+
+import os
+import pty
+import subprocess
+
+from program import PROGRAM, ProgramTest
+
+LETTERS = {"new_thread": "N", "idle_thread": "I", "queued": "Q", "rejected": "R"}
+
+
+def letters(pool):
+    return "".join(LETTERS[decision["outcome"]] for decision in pool["decisions"])
+
+
+class CompareTest(ProgramTest):
+    def pools(self, *arguments):
+        return {pool["pool"]: pool for pool in self.json("compare", *arguments)["pools"]}
+
+    def decisions(self, *arguments):
+        return {name: letters(pool) for name, pool in self.pools(*arguments).items()}
+
+    def warnings(self, *arguments):
+        return " ".join(
+            text for pool in self.pools(*arguments).values() for text in pool["warnings"]
+        )
+
+    def test_the_jdk_queues_first_and_the_eager_pools_grow_first(self):
+        decisions = self.decisions()
+        self.assertEqual(decisions["jdk"], "NNQQQNNR")
+        self.assertEqual(decisions["tomcat@11"], "IINNQQQR")
+        self.assertEqual(decisions["dubbo-eager@3.3"], "NNNNQQQR")
+        self.assertNotIn("tomcat@9.0.27", decisions)
+
+    def test_the_summary_gives_the_first_of_each_event(self):
+        keys = ["first_queued", "first_past_core", "first_rejected"]
+        pools = self.pools()
+        self.assertEqual([pools["jdk"][key] for key in keys], [3, 6, 8])
+        self.assertEqual([pools["tomcat@11"][key] for key in keys], [5, 3, 8])
+        unbounded = self.pools("--queue", "unbounded")["jdk"]
+        self.assertEqual([unbounded[key] for key in keys], [3, None, None])
+
+    def test_real_threads_give_the_same_table(self):
+        self.assertEqual(self.output("compare", "--real-threads"), self.output("compare"))
+
+    def test_only_dubbo_2_7_grows_beside_an_idle_thread(self):
+        pools = "Tomcat,dubbo-eager@2.7,dubbo-eager"
+        self.assertEqual(
+            self.decisions("--one-at-a-time", "--core=0", "--tasks=3", "--pools", pools),
+            {"tomcat@11": "NII", "dubbo-eager@2.7": "NNI", "dubbo-eager@3.3": "NII"},
+        )
+
+    def test_hand_off_leaves_out_default_pools_that_lack_it(self):
+        self.assertEqual(self.decisions("--queue", "0")["jdk"], "NNNNRRRR")
+        self.assertIn("tomcat@11 is left out", self.output("compare", "--queue", "0"))
+
+    def test_a_setting_with_no_effect_gets_a_warning(self):
+        self.assertEqual(self.warnings(), "")
+        self.assertEqual(self.warnings("--queue=unbounded", "--pools=tomcat"), "")
+        self.assertEqual(self.warnings("--queue=unbounded", "--core=0", "--max=1"), "")
+        self.assertIn("max has no effect", self.warnings("--queue=unbounded"))
+        self.assertIn("capacity has no effect", self.warnings("--max=unbounded"))
+        self.assertIn("max 536870912 acts as 0", self.warnings("--max=536870912"))
+
+    def test_a_url_gives_dubbos_effective_settings(self):
+        keys = ["core", "max", "queue", "keep_alive_ms"]
+        for query, name, settings in [
+            ("", "dubbo-fixed", [200, 200, 0, 0]),
+            ("side=consumer&queues=-1", "dubbo-cached", [0, 2**31 - 1, -1, 60000]),
+            ("threadpool=limited&queues=5", "dubbo-limited", [0, 200, 5, 9223372036854]),
+            ("threadpool=eager&threads=4&alive=7", "dubbo-eager@3.3", [0, 4, 1, 7]),
+        ]:
+            pool = self.pools(f"dubbo://host:20880/service?{query}")[name]
+            self.assertEqual([pool[key] for key in keys], settings)
+
+    def test_a_url_shows_the_exhaustion_report_and_what_it_ignored(self):
+        text = self.output("compare", "dubbo://host:1?threads=2&corethreads=1&Queues=9")
+        for expected in ["from threads=2", "EXHAUSTED", "corethreads has no effect", "'Queues'"]:
+            self.assertIn(expected, text)
+
+    def test_a_url_can_be_built_by_both_dubbo_versions(self):
+        flags = ["--pools=dubbo-eager@2.7,dubbo-eager@3.3", "--one-at-a-time", "--tasks=2"]
+        self.assertEqual(
+            self.decisions(*flags, "dubbo://host?threadpool=eager"),
+            {"dubbo-eager@2.7": "NN", "dubbo-eager@3.3": "NI"},
+        )
+
+    def test_text_from_a_url_cannot_steer_the_terminal(self):
+        self.assertNotIn("\x1b", self.output("compare", "dubbo://h?threads=1&threadname=\x1b[2J"))
+
+    def test_bad_input_names_its_cause(self):
+        for arguments, cause in [
+            (["--core", "5"], "core (5) must not be above max (4)"),
+            (["--core", "-1"], "--core must be a whole number from 0"),
+            (["--max", "0"], "--max must be a whole number from 1"),
+            (["--max", "9" * 30], "--max must be"),
+            (["--queue", "lots"], "or unbounded, not 'lots'"),
+            (["--tasks", "500001"], "to 500000"),
+            (["--pools", "jetty"], "unknown pool 'jetty'; use one of: jdk"),
+            (["--pools", "tomcat", "--queue", "0"], "no direct hand-off"),
+            (["--pools", "tomcat", "--core", "5000", "--max", "5000"], "limit is 4000"),
+            (["--max", "unbounded", "--tasks", "500000"], "limit is 4000"),
+            (["--colour"], "--colour"),
+            (["tomcat"], "not a Dubbo URL"),
+            (["dubbo://h?threads=many"], "threads must be a whole number"),
+            (["dubbo://h?threads=0"], "max must be 1 or more"),
+            (["dubbo://h?threadpool=virtual"], "unknown threadpool 'virtual'"),
+            (["dubbo://h", "--core", "1"], "--core"),
+            (["dubbo://h", "--pools", "jdk"], "takes only dubbo-eager"),
+        ]:
+            with self.subTest(arguments):
+                self.assert_refused(["compare", *arguments], cause)
+        self.assert_refused([], "give a command")
+
+    def test_colour_needs_a_terminal_and_no_NO_COLOR(self):
+        def on_terminal(no_color):
+            ours, theirs = pty.openpty()
+            self.addCleanup(os.close, ours)
+            self.addCleanup(os.close, theirs)
+            command = [PROGRAM, "compare", "--tasks=1"]
+            subprocess.run(command, stdout=theirs, env={"NO_COLOR": no_color}, check=True)
+            os.write(theirs, b"END")
+            shown = b""
+            while not shown.endswith(b"END"):
+                shown += os.read(ours, 4096)
+            return shown
+
+        self.assertIn(b"\x1b[", on_terminal(""))
+        self.assertNotIn(b"\x1b[", on_terminal("1"))
+        self.assertNotIn("\x1b[", self.output("compare"))

@@ -1,0 +1,24 @@
+find_package(rapidcheck REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX planted_race)
+add_executable(properties ${sources})
+target_link_libraries(properties PRIVATE poolbook::scenario rapidcheck rapidcheck_gtest GTest::gtest)
+poolbook_compile_options(properties)
+
+foreach(suite IN ITEMS Settled Unsettled Ctl Queue Future)
+  add_test(NAME properties.${suite} COMMAND properties --gtest_filter=${suite}*)
+  set_tests_properties(properties.${suite} PROPERTIES LABELS properties TIMEOUT 3600)
+endforeach()
+
+# A clean run means something only if this build can fail, on each runtime.
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  add_executable(planted_race planted_race.cpp)
+  target_link_libraries(planted_race PRIVATE poolbook::scheduler)
+  poolbook_compile_options(planted_race)
+  foreach(runtime IN ITEMS none observed scheduled)
+    add_test(NAME planted_race.${runtime} COMMAND planted_race ${runtime})
+    set_tests_properties(planted_race.${runtime} PROPERTIES
+      PASS_REGULAR_EXPRESSION "SUMMARY: ThreadSanitizer: data race [^\n]*planted_race.cpp")
+  endforeach()
+endif()
