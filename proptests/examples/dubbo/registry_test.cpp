@@ -73,6 +73,12 @@ TEST(DubboUrl, AValueThatIsNotA32BitIntegerIsRefusedByName) {
   }
 }
 
+TEST(DubboUrl, ANumberMayHaveOneSignButNotTwo) {
+  EXPECT_EQ(queuesIn("+5"), 5);
+  EXPECT_EQ(queuesIn("-5"), -5);
+  EXPECT_THROW(queuesIn("+-5"), IllegalArgumentException);
+}
+
 std::string describeQueue(const jdk::BlockingQueue& queue) {
   if (dynamic_cast<const jdk::SynchronousQueue*>(&queue) != nullptr) {
     return "hand-off";

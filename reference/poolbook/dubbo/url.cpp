@@ -12,7 +12,9 @@ using detail::cut;
 namespace {
 
 int parseInt(std::string_view name, std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  // Java accepts one sign of either kind, but from_chars knows only the minus.
+  const bool hasPlus = text.starts_with('+') && !text.starts_with("+-");
+  const std::string_view digits = text.substr(hasPlus ? 1 : 0);
   int value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error != std::errc() || end != digits.data() + digits.size()) {
