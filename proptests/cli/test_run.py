@@ -135,7 +135,7 @@ class WorkloadTest(ProgramTest):
         self.assertEqual(jdk["wait_ms"], {"mean": 30, "p50": 0, "p99": 90, "max": 90})
         self.assertEqual(
             [tuple(sample.values()) for sample in jdk["timeline"]],
-            [(0, 1, 0), (10, 1, 1), (20, 2, 1), (100, 2, 0), (170, 1, 0)],
+            [(0, 0, 0), (0, 1, 0), (10, 1, 1), (20, 2, 1), (100, 2, 0), (170, 1, 0)],
         )
 
     def test_tasks_share_the_processors_equally(self):

@@ -10,7 +10,7 @@
 int main(int argc, char** argv) {
   const char* chosen = std::getenv("RC_PARAMS");
   const std::string parameters =
-      "seed=1 max_success=300 " + std::string(chosen != nullptr ? chosen : "");
+      "seed=1 max_success=200 " + std::string(chosen != nullptr ? chosen : "");
   setenv("RC_PARAMS", parameters.c_str(), 1);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();

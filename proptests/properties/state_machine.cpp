@@ -99,34 +99,39 @@ class Take : public rc::state::Command<Expected, Actual> {
   Step step_;
 };
 
-template <class Tasks>
-spec::TaskId anyOf(const Tasks& tasks) {
-  RC_PRE(!tasks.empty());
-  return *rc::gen::elementOf(tasks);
-}
-
 // Shutdown is rare, because little can happen after it.
 Step anyStep(const Expected& expected) {
-  const Op op = *rc::gen::weightedElement<Op>({{45, Op::Submit},
-                                               {20, Op::Finish},
-                                               {5, Op::Fail},
-                                               {5, Op::Idle},
-                                               {6, Op::SetCore},
-                                               {6, Op::SetMax},
-                                               {3, Op::CoreTimeout},
-                                               {2, Op::Prestart},
-                                               {5, Op::Remove},
-                                               {1, Op::Shutdown},
-                                               {1, Op::ShutdownNow}});
+  static const auto kAnyOp = rc::gen::weightedElement<Op>({{40, Op::Submit},
+                                                           {22, Op::Finish},
+                                                           {5, Op::Fail},
+                                                           {5, Op::Idle},
+                                                           {6, Op::SetCore},
+                                                           {6, Op::SetMax},
+                                                           {3, Op::CoreTimeout},
+                                                           {2, Op::Prestart},
+                                                           {5, Op::Remove},
+                                                           {1, Op::Shutdown},
+                                                           {1, Op::ShutdownNow}});
+  const Op op = *kAnyOp;
   const spec::Snapshot now = expected.pool.snapshot();
+  // Raising core matters only when tasks wait and the pool has room. In an eager pool that is rare,
+  // so often take the chance when it comes.
+  const Step raiseCore{Op::SetCore, now.threads + 1};
+  if (expected.pool.threadsAddedBy(raiseCore) > 0 && *between(0, 4) == 4) {
+    return raiseCore;
+  }
+  const Step submit{Op::Submit, expected.submitted.empty() ? 1 : *expected.submitted.rbegin() + 1};
+  const auto onOneOf = [&](const auto& tasks) {
+    return tasks.empty() ? submit : Step{op, *rc::gen::elementOf(tasks)};
+  };
   switch (op) {
     case Op::Submit:
-      return {op, expected.submitted.empty() ? 1 : *expected.submitted.rbegin() + 1};
+      return submit;
     case Op::Finish:
     case Op::Fail:
-      return {op, anyOf(now.running)};
+      return onOneOf(now.running);
     case Op::Remove:
-      return {op, *between(0, 2) > 0 ? anyOf(now.queued) : anyOf(expected.submitted)};
+      return *between(0, 2) > 0 ? onOneOf(now.queued) : onOneOf(expected.submitted);
     case Op::SetCore:
     case Op::SetMax:
       return {op, *between(-1, 6)};

@@ -234,7 +234,8 @@ TEST_P(AnyOrder, NoTaskRunsTwiceAndNoMoreRunAtOnceThanMax) {
       const bool givenBack = fate->refused || trial.wasHandedBack(*fate);
       RC_ASSERT(fate->runs <= (givenBack ? 0 : 1));
       // Dropping the pool cancels any future that it still holds.
-      RC_ASSERT(!fate->future || givenBack || fate->future->isDone());
+      const bool pending = fate->future && !fate->future->isDone();
+      RC_ASSERT(givenBack || !pending);
     }
   }));
 }

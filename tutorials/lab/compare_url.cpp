@@ -93,7 +93,7 @@ std::vector<std::string> notesOnOtherKeys(const Url& url) {
                       fmt::join(others, ", "), fmt::join(kPoolKeys, ", "))};
 }
 
-ThreadPoolRegistry registryFor(const Url& url, Policy version, std::string& firstReport) {
+ThreadPoolRegistry registryFor(Policy version, std::string& firstReport) {
   ThreadPoolRegistry registry;
   if (version == Policy::DubboEager27) {
     registry.add("eager", dubbo::v2_7::eagerThreadPool);
@@ -103,16 +103,12 @@ ThreadPoolRegistry registryFor(const Url& url, Policy version, std::string& firs
       firstReport = report;
     }
   });
-  // The URL's listeners live in its owner's program. They change no decision.
-  for (const std::string& listener : ThreadPoolRegistry::listenerNamesOf(url)) {
-    registry.addListener(listener, [](const dubbo::ExhaustionReport&) {});
-  }
   return registry;
 }
 
 void addColumn(Comparison& comparison, const Url& url, Policy version) {
   const std::string name = ThreadPoolRegistry::poolNameOf(url);
-  dubbo::Pool pool = registryFor(url, version, comparison.exhaustionReport).getExecutor(url);
+  dubbo::Pool pool = registryFor(version, comparison.exhaustionReport).getExecutor(url);
   const spec::Settings settings = settingsOf(*pool, name == "eager" ? version : Policy::Jdk);
   scenario::Session session(settings, std::move(pool));
 

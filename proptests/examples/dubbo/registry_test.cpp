@@ -191,7 +191,6 @@ TEST(DubboRegistry, AProviderDefaultsToFixedAndAConsumerToCached) {
 TEST(DubboRegistry, AnUnknownNameIsRefusedWithTheNamesThatWouldDo) {
   EXPECT_STREQ(thrownBy<IllegalArgumentException>([] { poolFor("threadpool=fast"); }).what(),
                "unknown threadpool 'fast'; use cached, eager, fixed, limited");
-  EXPECT_THROW(poolFor("thread-pool-exhausted-listeners=pager"), IllegalArgumentException);
 }
 
 TEST(DubboRegistry, AUserCanAddAPoolOrReplaceOne) {
@@ -232,12 +231,12 @@ SCHEDULED_TEST(DubboReport, ItIsLoggedThenGivenToTheListedListenersAndThenThrown
       log.add(name + " saw " + std::to_string(report.activeCount));
     });
   }
-  const auto pool =
-      registry.getExecutor(urlWith("threads=1&thread-pool-exhausted-listeners=pager, metrics"));
+  const auto pool = registry.getExecutor(
+      urlWith("threads=1&thread-pool-exhausted-listeners=pager, metrics,pager,unknown"));
   pool->execute(longTask());
 
   const std::string thrown = rejectionBy(*pool).what();
-  EXPECT_EQ(log.text(), "logged " + thrown + ", pager saw 1, metrics saw 1");
+  EXPECT_EQ(log.text(), "logged " + thrown + ", metrics saw 1, pager saw 1");
 }
 
 TEST(DubboReport, WhatAListenerThrowsReachesTheSubmitter) {

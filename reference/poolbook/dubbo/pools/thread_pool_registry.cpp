@@ -1,5 +1,6 @@
 #include "poolbook/dubbo/pools/thread_pool_registry.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "poolbook/dubbo/detail/text.hpp"
@@ -18,7 +19,7 @@ void ThreadPoolRegistry::add(const std::string& name, ThreadPoolFactory factory)
 }
 
 void ThreadPoolRegistry::addListener(const std::string& name, ExhaustionListener listener) {
-  listeners_.add(name, std::move(listener));
+  listeners_[name] = jdk::detail::requireNonNull(std::move(listener), "the listener");
 }
 
 void ThreadPoolRegistry::setLogger(Logger logger) {
@@ -30,16 +31,14 @@ std::string ThreadPoolRegistry::poolNameOf(const Url& url) {
   return url.getParameter("threadpool", consumer ? "cached" : "fixed");
 }
 
-std::vector<std::string> ThreadPoolRegistry::listenerNamesOf(const Url& url) {
-  const std::string list = url.getParameter("thread-pool-exhausted-listeners", "");
-  const std::vector<std::string_view> names = detail::split(list, ",");
-  return {names.begin(), names.end()};
-}
-
 Pool ThreadPoolRegistry::getExecutor(const Url& url) const {
   AbortPolicyWithReport policy(threadNameOf(url), url, logger_);
-  for (const std::string& name : listenerNamesOf(url)) {
-    policy.addThreadPoolExhaustedEventListener(listeners_.get(name));
+  const std::string listed = url.getParameter("thread-pool-exhausted-listeners", "");
+  const std::vector<std::string_view> wanted = detail::split(listed, ",");
+  for (const auto& [name, listener] : listeners_) {
+    if (std::ranges::count(wanted, name) > 0) {
+      policy.addThreadPoolExhaustedEventListener(listener);
+    }
   }
   return pools_.get(poolNameOf(url))(url, std::move(policy));
 }

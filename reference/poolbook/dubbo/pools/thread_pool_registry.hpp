@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ class ThreadPoolRegistry {
   void add(const std::string& name, ThreadPoolFactory factory);
 
   /// Adds a listener that URLs can list, with commas, in `thread-pool-exhausted-listeners`.
+  /// As in Dubbo, a URL's unknown and repeated names are ignored.
   void addListener(const std::string& name, ExhaustionListener listener);
 
   /// Where pools made from now on log their exhaustion reports. Null logs nothing.
@@ -43,16 +45,13 @@ class ThreadPoolRegistry {
   /// The URL's `threadpool`. By default that is `fixed`, or `cached` with `side=consumer`.
   static std::string poolNameOf(const Url& url);
 
-  /// The names in the URL's `thread-pool-exhausted-listeners`.
-  static std::vector<std::string> listenerNamesOf(const Url& url);
-
   /// Builds the pool that the URL names, with an AbortPolicyWithReport.
-  /// @throws jdk::IllegalArgumentException for an unknown name or a bad value.
+  /// @throws jdk::IllegalArgumentException for an unknown pool or a bad value.
   [[nodiscard]] Pool getExecutor(const Url& url) const;
 
  private:
   detail::Registry<ThreadPoolFactory> pools_{"threadpool"};
-  detail::Registry<ExhaustionListener> listeners_{"exhaustion listener"};
+  std::map<std::string, ExhaustionListener> listeners_;
   Logger logger_ = logToStandardError;
 };
 

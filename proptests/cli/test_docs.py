@@ -1,0 +1,70 @@
+"""The README and the manual say what the program does."""
+
+import json
+import re
+import shlex
+import subprocess
+
+from program import PROGRAM, ROOT, ProgramTest
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+class DocsTest(ProgramTest):
+    def run_line(self, line):
+        command = [PROGRAM, *shlex.split(line)[1:]]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+
+    def test_shown_output_is_real(self):
+        shown = [block for page in PAGES for block in blocks(page, "console")]
+        self.assertTrue(shown)
+        for block in shown:
+            command, output = block.split("\n", 1)
+            self.assertEqual(self.run_line(command.removeprefix("$ ")).stdout, output)
+
+    def test_suggested_commands_work(self):
+        commands = re.findall(r"^\| `(poolbook [^`]*)`", PAGES[0].read_text(), re.MULTILINE)
+        self.assertTrue(commands)
+        for command in commands:
+            self.assertEqual(self.run_line(command).stderr, "", command)
+
+    def test_the_readmes_program_is_the_one_that_is_built(self):
+        source = (ROOT / "tutorials/examples/first_pool.cpp").read_text()
+        self.assertEqual(blocks(PAGES[0], "cpp"), [re.sub(r"  // NOLINT.*", "", source)])
+        self.assertEqual(subprocess.check_output([PROGRAM.with_name("first_pool")]), b"42\n")
+
+    def test_the_scenarios_shown_pass(self):
+        steps, workload = blocks(ROOT / "docs/scenarios.md", "toml")
+        self.assertIn("5 met, 0 failed", self.output("run", self.file(steps)))
+        self.assertIn("peak threads", self.output("run", self.file(workload)))
+
+    def test_the_protocol_example_is_real(self):
+        requests, reply = blocks(ROOT / "docs/protocol.md", "json")
+        last = self.output("serve", stdin=requests.encode()).splitlines()[-1]
+        self.assertEqual(json.loads(last), json.loads(reply))
+
+    def test_every_rule_is_in_the_manual(self):
+        source = (ROOT / "models/poolbook/spec/rules.hpp").read_text()
+        manual = (ROOT / "docs/rules.md").read_text()
+        self.assertEqual(
+            set(re.findall(r"^\| `(\w+\.[\w-]+)`", manual, re.MULTILINE)),
+            set(re.findall(r'Rule k\w+ = "(.*)"', source)),
+        )
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
