@@ -105,7 +105,7 @@ Step anyStep(const Expected& expected) {
                                                            {22, Op::Finish},
                                                            {5, Op::Fail},
                                                            {5, Op::Idle},
-                                                           {6, Op::SetCore},
+                                                           {8, Op::SetCore},
                                                            {6, Op::SetMax},
                                                            {3, Op::CoreTimeout},
                                                            {2, Op::Prestart},
@@ -114,11 +114,13 @@ Step anyStep(const Expected& expected) {
                                                            {1, Op::ShutdownNow}});
   const Op op = *kAnyOp;
   const spec::Snapshot now = expected.pool.snapshot();
-  // Raising core matters only when tasks wait and the pool has room. In an eager pool that is rare,
-  // so often take the chance when it comes.
-  const Step raiseCore{Op::SetCore, now.threads + 1};
-  if (expected.pool.threadsAddedBy(raiseCore) > 0 && *between(0, 4) == 4) {
-    return raiseCore;
+  // These two steps do something only in states that are rare in an eager pool, so often take the
+  // chance when it comes.
+  for (const Step chance : {Step{Op::SetCore, now.threads + 1}, Step{Op::Prestart}}) {
+    if (now.state == spec::State::Running && expected.pool.threadsAddedBy(chance) > 0 &&
+        *between(0, 9) == 9) {
+      return chance;
+    }
   }
   const Step submit{Op::Submit, expected.submitted.empty() ? 1 : *expected.submitted.rbegin() + 1};
   const auto onOneOf = [&](const auto& tasks) {
