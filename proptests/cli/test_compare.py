@@ -40,6 +40,10 @@ class CompareTest(ProgramTest):
         unbounded = self.pools("--queue", "unbounded")["jdk"]
         self.assertEqual([unbounded[key] for key in keys], [3, None, None])
 
+    def test_no_limit_can_be_spelt_as_the_output_spells_it(self):
+        for word in ["unlimited", "-1"]:
+            self.assertEqual(self.pools("--queue", word), self.pools("--queue", "unbounded"))
+
     def test_real_threads_give_the_same_table(self):
         self.assertEqual(self.output("compare", "--real-threads"), self.output("compare"))
 

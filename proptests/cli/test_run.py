@@ -101,6 +101,11 @@ class ScenarioTest(ProgramTest):
             (STEPS.replace("size", "task"), ":13: unknown key 'task' in a step"),
             (STEPS.replace("new_thread", "fresh"), ":9: unknown outcome 'fresh'"),
             (steps('op = "finish", task = 1'), ":6: step 1 on jdk: task 1 was never submitted"),
+            (
+                steps(*[f'op = "submit", task = {n}' for n in (1, 2)], 'op = "finish", task = 2'),
+                "still in the queue",
+            ),
+            (STEPS.replace('"jdk"', "jdk"), "text needs quotes"),
             (steps('op = "idle", expect = { rule = "x" }'), "unknown rule 'x'"),
             (POOL + "steps = [1]", "must hold tables"),
             (POOL + "#" * 70000, ":5: the limit is 65536 bytes for a line"),

@@ -42,7 +42,7 @@ struct NumberFlag {
 
   [[nodiscard]] std::int64_t parse(std::string_view typed) const {
     const std::string word = scenario::normalWord(typed);
-    if (unbounded && word == "unbounded") {
+    if (unbounded && (scenario::meansUnbounded(word) || word == std::to_string(*unbounded))) {
       return *unbounded;
     }
     std::int64_t value = 0;
@@ -86,7 +86,9 @@ Comparison compareFlags(const CompareArguments& arguments, const Traffic& traffi
     if (byDefault && settings.queue == spec::kHandOff && !allowsHandOff(policy)) {
       notes.push_back(fmt::format("{} is left out: it has no direct hand-off.", nameOf(policy)));
     } else if (const auto objection = objectionTo(settings)) {
-      throw InputError(fmt::format("--{}: {}", objection->setting, objection->message));
+      throw InputError(fmt::format("with --core {} --max {} --queue {} (given or by default): {}",
+                                   arguments.core, arguments.max, arguments.queue,
+                                   objection->message));
     } else {
       pools.push_back(settings);
     }
@@ -115,7 +117,7 @@ Status compareCommand(const CompareArguments& arguments, const CommonArguments& 
 Status runCommand(const std::string& path, const CommonArguments& common) {
   const scenario::Scenario scenario = scenario::readScenarioFile(path);
   if (!scenario.workload.arrivals.empty()) {
-    print(runWorkloads(scenario, threadsOf(common)), common);
+    print(runWorkloads(path, scenario, threadsOf(common)), common);
     return Status::Fine;
   }
   const StepsReport report = runSteps(path, scenario, threadsOf(common));

@@ -126,8 +126,10 @@ void addColumn(Comparison& comparison, const Url& url, Policy version) {
 Comparison compareUrl(const std::string& text, const std::vector<Policy>& versions,
                       const Traffic& traffic) try {
   if (text.find("://") == std::string::npos) {
-    throw InputError(fmt::format("{} is not a Dubbo URL, such as 'dubbo://host:20880?threads=4'",
-                                 scenario::inQuotes(text)));
+    throw InputError(
+        fmt::format("{} is not a Dubbo URL, such as 'dubbo://host:20880?threads=4'. Separate "
+                    "--pools with commas, and give a file to 'poolbook run'.",
+                    scenario::inQuotes(text)));
   }
   const Url url = Url::valueOf(text);
   Comparison comparison{.traffic = traffic, .notes = notesOnOtherKeys(url)};

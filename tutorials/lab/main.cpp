@@ -34,7 +34,7 @@ void addCompareOptions(CLI::App& command, CompareArguments& arguments) {
   };
   const auto setUrl = [&arguments](const std::string& url) { arguments.url = url; };
   command
-      .add_option_function<std::string>("url,--url", setUrl,
+      .add_option_function<std::string>("URL,--url", setUrl,
                                         "A Dubbo URL, in quotes, to build the pool from")
       ->type_name("URL")
       ->excludes(addNumber("--core", arguments.core, "The core pool size"))
@@ -62,6 +62,7 @@ Status parseAndRun(int argc, char** argv) {
   app.set_version_flag("--version", "poolbook " POOLBOOK_VERSION);
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 fine, 1 a check failed, 2 bad usage or input.");
+  app.failure_message(CLI::FailureMessage::help);
   CommonArguments common;
 
   CompareArguments compareArguments;

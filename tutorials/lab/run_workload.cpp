@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "poolbook/scenario/input.hpp"
+
 #include "table.hpp"
 #include "warnings.hpp"
 
@@ -46,9 +48,13 @@ WorkloadRun summarise(const spec::Settings& settings, scenario::WorkloadResult r
   };
 }
 
+std::string describe(double ms) {
+  return ms > 0 && ms < 1 ? fmt::format("{:.2g}", ms) : fmt::format("{:.1f}", ms);
+}
+
 std::string describe(const Distribution& times) {
-  return fmt::format("{:.1f} / {:.1f} / {:.1f} / {:.1f}", times.mean, times.p50, times.p99,
-                     times.max);
+  return fmt::format("{} / {} / {} / {}", describe(times.mean), describe(times.p50),
+                     describe(times.p99), describe(times.max));
 }
 
 Row poolNames(const WorkloadReport& report, const std::string& corner) {
@@ -73,8 +79,7 @@ void printTotals(const WorkloadReport& report) {
   add("arrival to finish, ms *", [](const auto& run) { return describe(run.response); });
   add("peak threads", &WorkloadRun::peakThreads);
   add("peak queue", &WorkloadRun::peakQueue);
-  add("last finish, ms",
-      [](const auto& run) { return fmt::format("{:.1f}", inMilliseconds(run.lastFinish)); });
+  add("last finish, ms", [](const auto& run) { return describe(inMilliseconds(run.lastFinish)); });
   printTable(rows);
   fmt::print("* mean / median / 99th percentile / longest\n\n");
 }
@@ -130,14 +135,20 @@ void printTimeline(const WorkloadReport& report) {
 
 }  // namespace
 
-WorkloadReport runWorkloads(const scenario::Scenario& scenario, scheduler::Threads threads) {
+WorkloadReport runWorkloads(const std::string& path, const scenario::Scenario& scenario,
+                            scheduler::Threads threads) {
   WorkloadReport report{.title = scenario.title};
   for (const spec::Settings& settings : scenario.pools) {
     const auto addRun = [&] {
       report.runs.push_back(
           summarise(settings, scenario::runWorkload(settings, scenario.workload)));
     };
-    scheduler::run(addRun, threads);
+    try {
+      scheduler::run(addRun, threads);
+    } catch (const scenario::InputError& error) {
+      throw scenario::InputError(fmt::format("{}: on {}: {}", scenario::printable(path),
+                                             nameOf(settings.policy), error.what()));
+    }
   }
   return report;
 }

@@ -43,7 +43,9 @@ inline double inMilliseconds(std::chrono::nanoseconds time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
 
-WorkloadReport runWorkloads(const scenario::Scenario& scenario, scheduler::Threads threads);
+/// @throws scenario::InputError past the limit on threads, naming `path`.
+WorkloadReport runWorkloads(const std::string& path, const scenario::Scenario& scenario,
+                            scheduler::Threads threads);
 
 void printText(const WorkloadReport& report);
 void printJson(const WorkloadReport& report);

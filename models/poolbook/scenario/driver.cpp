@@ -56,7 +56,10 @@ void Driver::check(const Step& step) const {
     throw InputError(fmt::format("task {} was never submitted", task));
   }
   if (ends && !board_.isRunning(task)) {
-    throw InputError(fmt::format("task {} is not running, so it cannot {}", task, nameOf(step.op)));
+    const char* instead = tasks_.at(task).expired() ? "it has ended, or was rejected or dropped"
+                                                    : "it is still in the queue";
+    throw InputError(
+        fmt::format("task {} is not running, so it cannot {}: {}", task, nameOf(step.op), instead));
   }
 }
 

@@ -27,6 +27,10 @@ std::string normalIdentifier(std::string_view typed) {
   return word;
 }
 
+bool meansUnbounded(std::string_view typed) {
+  return normalWord(typed) == "unbounded" || normalWord(typed) == "unlimited";
+}
+
 std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(safe, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');

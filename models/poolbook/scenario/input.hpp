@@ -36,6 +36,9 @@ std::string normalWord(std::string_view typed);
 /// The same, with `-` and spaces as `_`, so that `Set-Core` is `set_core`.
 std::string normalIdentifier(std::string_view typed);
 
+/// Whether a person means "no limit" by `typed`.
+bool meansUnbounded(std::string_view typed);
+
 /// `text` with control characters replaced, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
 

@@ -58,8 +58,10 @@ toml::table parseToml(const std::string& path) {
   try {
     return toml::parse(text, path);
   } catch (const toml::parse_error& error) {
+    const bool bareWord = error.description().find("parsing value") != std::string_view::npos;
     throw FileError(error.source(),
-                    fmt::format("not valid TOML (in UTF-8): {}", error.description()));
+                    fmt::format("not valid TOML (in UTF-8): {}{}", error.description(),
+                                bareWord ? "; text needs quotes" : ""));
   }
 }
 
@@ -76,7 +78,7 @@ std::int64_t readSize(const TomlValue& value, std::int64_t unbounded) {
   if (!value.node().is_string()) {
     return value.integer();
   }
-  if (normalWord(value.text()) != "unbounded") {
+  if (!meansUnbounded(value.text())) {
     value.refuse(
         fmt::format("'{}' must be a number without quotes, or \"unbounded\"", value.key()));
   }
@@ -173,6 +175,13 @@ std::vector<Expectation> readExpectations(const TomlValue& expect) {
   return expectations;
 }
 
+std::int64_t readStepValue(Op op, const TomlValue& value) {
+  if (op == Op::CoreTimeout) {
+    return value.boolean() ? 1 : 0;
+  }
+  return op == Op::SetMax ? readSize(value, spec::kLargestSize) : value.integer();
+}
+
 ScriptedStep readStep(const TomlValue& value) {
   const TomlTable table({"a step", value.node()});
   ScriptedStep scripted{.step = {table.need("op").word<Op>()},
@@ -182,9 +191,7 @@ ScriptedStep readStep(const TomlValue& value) {
     table.allowOnly({"op", "expect"});
   } else {
     table.allowOnly({"op", valueField, "expect"});
-    const TomlValue& given = table.need(valueField);
-    scripted.step.value =
-        scripted.step.op == Op::CoreTimeout ? static_cast<int>(given.boolean()) : given.integer();
+    scripted.step.value = readStepValue(scripted.step.op, table.need(valueField));
   }
   if (const TomlValue* expect = table.find("expect")) {
     scripted.expectations = readExpectations(*expect);

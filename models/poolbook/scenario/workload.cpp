@@ -107,7 +107,12 @@ class Simulation {
 
   void sample() {
     const Sample current{now_, driver_.pool().getPoolSize(), driver_.pool().getQueueSize()};
-    checkThreadLimit(current.threads);
+    if (current.threads > kMaxLiveThreads) {
+      throw InputError(
+          fmt::format("at {} ms the pool passes the limit of {} live threads; lower max, or send "
+                      "fewer tasks at once",
+                      sync::Duration(now_).inMilliseconds().count(), kMaxLiveThreads));
+    }
     std::vector<Sample>& timeline = result_.timeline;
     if (timeline.empty() || timeline.back().threads != current.threads ||
         timeline.back().queued != current.queued) {

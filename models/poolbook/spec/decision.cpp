@@ -70,37 +70,37 @@ Decision enqueueOrRefuse(const Facts& facts, Rule rule, Rule whenFull) {
 }
 
 /// The reason for growing, such as "submitted 3 > threads 2 < max 4".
-std::string loadToThreadsToMax(const std::string& loadToThreads, const Facts& facts) {
+std::string demandToThreadsToMax(const std::string& demandToThreads, const Facts& facts) {
   const std::string toMax = threadsToMax(facts);
-  return loadToThreads + toMax.substr(toMax.find(" < "));
+  return demandToThreads + toMax.substr(toMax.find(" < "));
 }
 
 /// Use an idle worker, else grow, else queue.
 Decision decideTomcat(const Facts& facts) {
   const std::int64_t threads = facts.threads();
-  const std::string load = compare("submitted", facts.submitted(), "threads", threads);
+  const std::string demand = compare("submitted", facts.submitted(), "threads", threads);
   if (threads == facts.settings.max) {
     return enqueueOrRefuse(facts, rules::kTomcatAtMax, rules::kTomcatQueueFull);
   }
   if (facts.submitted() <= threads) {
-    return {Action::Enqueue, rules::kTomcatIdleWorker, load};
+    return {Action::Enqueue, rules::kTomcatIdleWorker, demand};
   }
   if (canGrow(facts)) {
-    return {Action::StartThread, rules::kTomcatGrow, loadToThreadsToMax(load, facts)};
+    return {Action::StartThread, rules::kTomcatGrow, demandToThreadsToMax(demand, facts)};
   }
   const Rule rule = threads < facts.settings.max ? rules::kTomcatForce : rules::kTomcatAboveMax;
   return enqueueOrRefuse(facts, rule, rules::kTomcatQueueFull);
 }
 
-/// Like Tomcat, but with a strict `<`, and each version has its own idea of the load.
-Decision decideDubbo(const Facts& facts, std::string_view loadName, std::int64_t loadValue) {
+/// Like Tomcat, but with a strict `<`, and each version has its own idea of the demand.
+Decision decideDubbo(const Facts& facts, std::string_view demandName, std::int64_t demandValue) {
   const std::int64_t threads = facts.threads();
-  const std::string load = compare(loadName, loadValue, "threads", threads);
-  if (loadValue < threads) {
-    return {Action::Enqueue, rules::kDubboIdleWorker, load};
+  const std::string demand = compare(demandName, demandValue, "threads", threads);
+  if (demandValue < threads) {
+    return {Action::Enqueue, rules::kDubboIdleWorker, demand};
   }
   if (canGrow(facts)) {
-    return {Action::StartThread, rules::kDubboGrow, loadToThreadsToMax(load, facts)};
+    return {Action::StartThread, rules::kDubboGrow, demandToThreadsToMax(demand, facts)};
   }
   const Rule rule = threads < facts.settings.max ? rules::kDubboRetryOffer : rules::kDubboAtMax;
   return enqueueOrRefuse(facts, rule, rules::kDubboQueueFull);

@@ -82,12 +82,10 @@ Decision Model::decideNow() const {
 void Model::submit(TaskId task) {
   const Decision decision = decideNow();
   verdict_.reason = decision.reason;
-  if (decision.action == Action::Refuse) {
-    refuse(task, decision.rule);
-    return;
-  }
   fire(decision.rule);
-  if (decision.action == Action::StartThread) {
+  if (decision.action == Action::Refuse) {
+    refuse(task);
+  } else if (decision.action == Action::StartThread) {
     running_.insert(task);
     verdict_.outcome = Outcome::NewThread;
   } else if (decision.action == Action::Enqueue) {
@@ -111,7 +109,7 @@ void Model::enqueue(TaskId task) {
   }
 }
 
-void Model::refuse(TaskId task, Rule rule) {
+void Model::refuse(TaskId task) {
   const Rejection rejection = settings_.rejection;
   verdict_.outcome = Outcome::Rejected;
   if (rejection == Rejection::Discard || (shutDown_ && rejection != Rejection::Abort)) {
@@ -125,7 +123,6 @@ void Model::refuse(TaskId task, Rule rule) {
     queue_.pop_front();
     enqueue(task);
   }
-  fire(rule);
 }
 
 // Workers.

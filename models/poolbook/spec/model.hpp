@@ -15,7 +15,7 @@ namespace poolbook::spec {
 /// What the specification says about one step.
 struct Verdict {
   Outcome outcome = Outcome::Ok;
-  /// The rules that fired, each once, in order. For a submit, the first decides the outcome.
+  /// The rules that fired, each once, in order. For a submit, the first decides where it goes.
   std::vector<Rule> rules;
   /// The deciding comparison of a submit, or why a value was refused.
   std::string reason;
@@ -48,7 +48,7 @@ class Model {
  private:
   [[nodiscard]] Decision decideNow() const;
   void submit(TaskId task);
-  void refuse(TaskId task, Rule rule);
+  void refuse(TaskId task);
   void enqueue(TaskId task);
   void endTask(TaskId task);
   void fail(TaskId task);

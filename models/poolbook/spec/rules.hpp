@@ -63,7 +63,7 @@ inline constexpr Rule kTomcatQueueFull = "tomcat.queue-full";
 
 /// @name Where a task goes, in Dubbo's eager pool
 /// @{
-/// The load is below the number of threads, so one must be idle: queue it for that one.
+/// The demand is below the number of threads, so one must be idle: queue it for that one.
 inline constexpr Rule kDubboIdleWorker = "dubbo.idle-worker";
 /// Fewer threads than max: the queue refuses on purpose, and the pool starts a thread.
 inline constexpr Rule kDubboGrow = "dubbo.grow";

@@ -75,14 +75,14 @@ class Future {
 
   /// Waits for the value. It can be called again.
   /// @throws ExecutionException, CancellationException, InterruptedException
-  Result get() const {
-    task_->get();
+  Result get(sync::Where where = sync::Where::current()) const {
+    task_->get(sync::Deadline::never(), where);
     return result_->value();
   }
 
   /// Like `get()`. @throws TimeoutException if the future is not done in time.
-  Result get(sync::Duration timeout) const {
-    task_->get(sync::Deadline::after(timeout));
+  Result get(sync::Duration timeout, sync::Where where = sync::Where::current()) const {
+    task_->get(sync::Deadline::after(timeout), where);
     return result_->value();
   }
 

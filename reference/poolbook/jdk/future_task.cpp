@@ -87,8 +87,8 @@ void FutureTask::finishCompletion() {
   done();
 }
 
-void FutureTask::get(sync::Deadline deadline) {
-  const State state = awaitDone(deadline);
+void FutureTask::get(sync::Deadline deadline, sync::Where where) {
+  const State state = awaitDone(deadline, where);
   if (state >= State::Cancelled) {
     throw CancellationException();
   }
@@ -97,11 +97,11 @@ void FutureTask::get(sync::Deadline deadline) {
   }
 }
 
-FutureTask::State FutureTask::awaitDone(sync::Deadline deadline) {
+FutureTask::State FutureTask::awaitDone(sync::Deadline deadline, sync::Where where) {
   if (!isDone()) {
     const LockGuard guard(lock_);
     while (!isDone()) {
-      becameDone_.awaitUntil(deadline);
+      becameDone_.awaitUntil(deadline, where);
       if (deadline.hasPassed() && !isDone()) {
         throw TimeoutException();
       }

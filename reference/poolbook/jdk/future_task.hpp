@@ -46,7 +46,8 @@ class FutureTask : public Runnable {
   /// already done answers even when the caller's interrupt flag is set.
   /// @throws ExecutionException, CancellationException, InterruptedException
   /// @throws TimeoutException if the deadline comes first.
-  void get(sync::Deadline deadline = sync::Deadline::never());
+  void get(sync::Deadline deadline = sync::Deadline::never(),
+           sync::Where where = sync::Where::current());
 
   [[nodiscard]] State getState() const { return state_.load(); }
   [[nodiscard]] bool isDone() const { return getState() != State::New; }
@@ -60,7 +61,7 @@ class FutureTask : public Runnable {
   void callAndComplete();
   void stopBeingRunner();
   void finishCompletion();
-  State awaitDone(sync::Deadline deadline);
+  State awaitDone(sync::Deadline deadline, sync::Where where);
 
   sync::Atomic<State> state_{"future state", State::New};
   sync::Atomic<sync::Thread*> runner_{"runner", nullptr};

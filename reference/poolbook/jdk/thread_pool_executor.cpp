@@ -12,7 +12,7 @@ namespace poolbook::jdk {
 using sync::LockGuard;
 
 ThreadPoolExecutor::ThreadPoolExecutor(Options options)
-    : workQueue_(std::move(options.workQueue)),
+    : workQueue_(options.workQueue.value_or(std::make_shared<LinkedBlockingQueue>())),
       corePoolSize_("corePoolSize", options.corePoolSize),
       maximumPoolSize_("maximumPoolSize", options.maximumPoolSize),
       keepAliveTime_("keepAliveTime", options.keepAliveTime),

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,8 @@ struct ThreadPoolOptions {
   int maximumPoolSize = corePoolSize > 0 ? corePoolSize : 1;
   /// How long a worker above core stays idle before it retires.
   sync::Duration keepAliveTime = std::chrono::seconds(60);
-  std::shared_ptr<BlockingQueue> workQueue = std::make_shared<LinkedBlockingQueue>();
+  /// If it is left out, each pool makes an unbounded LinkedBlockingQueue of its own.
+  std::optional<std::shared_ptr<BlockingQueue>> workQueue;
   ThreadFactory threadFactory = defaultThreadFactory();
   RejectedExecutionHandler handler = AbortPolicy();
 };

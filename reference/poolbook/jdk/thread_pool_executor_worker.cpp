@@ -96,6 +96,7 @@ Task ThreadPoolExecutor::getTask() {
 }
 
 void ThreadPoolExecutor::processWorkerExit(const WorkerPtr& worker, Exit exit) {
+  std::vector<sync::ThreadPtr> finished;  // Earlier workers' threads, released on return.
   if (exit == Exit::Abrupt) {
     decrementWorkerCount();  // On a normal exit, getTask did this.
   }
@@ -103,7 +104,7 @@ void ThreadPoolExecutor::processWorkerExit(const WorkerPtr& worker, Exit exit) {
     const LockGuard guard(mainLock_);
     completedByRetiredWorkers_ += worker->completedTasks.load();
     eraseFromSet(worker);
-    threadsToJoin_.prune(workers_.size());
+    finished = threadsToJoin_.takeFinished(workers_.size());
   }
   tryTerminate();
 

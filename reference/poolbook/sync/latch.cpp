@@ -1,5 +1,7 @@
 #include "poolbook/sync/latch.hpp"
 
+#include <algorithm>
+
 #include "poolbook/sync/thread.hpp"
 
 namespace poolbook::sync {
@@ -12,9 +14,10 @@ CountDownLatch::CountDownLatch(int count) : count_(count) {
 
 void CountDownLatch::countDown(Where where) {
   const LockGuard guard(lock_, where);
-  if (count_ > 0 && --count_ == 0) {
+  if (count_ == 1) {
     opened_.signalAll(where);
   }
+  count_ = std::max(count_ - 1, 0);
 }
 
 void CountDownLatch::await(Where where) {

@@ -25,6 +25,7 @@ bool TaskQueue::offer(const Task& task) {
   if (const int size = pool->poolSizeForOffer(); size < pool->getMaximumPoolSize()) {
     return false;
   }
+  // The pool is above max, because max was lowered, or it has just grown to max.
   return LinkedBlockingQueue::offer(task);
 }
 

@@ -32,6 +32,7 @@ class TaskQueue : public jdk::LinkedBlockingQueue, public RetryableQueue {
   /// The pool whose numbers `offer` reads. A tomcat::ThreadPoolExecutor sets this itself, and
   /// clears it when it is destroyed. With no parent, this is an ordinary queue.
   void setParent(ThreadPoolExecutor* parent) { parent_.store(parent); }
+  [[nodiscard]] bool hasParent() const { return parent_.load() != nullptr; }
 
   /// Returns false if the queue is full, or if the pool should start a thread instead.
   bool offer(const jdk::Task& task) override;

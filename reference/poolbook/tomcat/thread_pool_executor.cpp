@@ -16,10 +16,15 @@ ThreadPoolExecutor::ThreadPoolExecutor(Options options)
           .corePoolSize = options.corePoolSize,
           .maximumPoolSize = options.maximumPoolSize,
           .keepAliveTime = options.keepAliveTime,
-          .workQueue = std::move(options.workQueue),
+          .workQueue = options.workQueue.value_or(std::make_shared<TaskQueue>()),
           .threadFactory = std::move(options.threadFactory),
           .handler = std::move(options.handler),
-      }) {}
+      }) {
+  const auto* queue = dynamic_cast<const TaskQueue*>(&getQueue());
+  if (queue != nullptr && queue->hasParent()) {
+    throw jdk::IllegalArgumentException("a TaskQueue can serve only one pool at a time");
+  }
+}
 
 void ThreadPoolExecutor::afterConstruction() {
   prestartAllCoreThreads();
@@ -44,9 +49,10 @@ void ThreadPoolExecutor::execute(const Task& task) {
       addToSubmittedCount(-1);
       throw;
     }
-    // Race: the queue said no so that the pool would grow, but another submitter took the last
-    // slot. The queue was never really full, so ask again. Unlike the JDK's own insert, this one
-    // has no recheck after it. And if `force` throws, the count stays one too high.
+    // Usually the queue is simply full, and `force` fails too.
+    // Race: the queue said no only so that the pool would grow, and another submitter then took the
+    // last slot. In that case there is room, and `force` finds it. Unlike the JDK's own insert, it
+    // has no recheck after it. And if it throws, the count stays one too high.
     if (!queue->force(task)) {
       addToSubmittedCount(-1);
       throw RejectedExecutionException("task rejected: the queue is full");

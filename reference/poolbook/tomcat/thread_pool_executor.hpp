@@ -7,6 +7,7 @@
 #include <exception>
 #include <limits>
 #include <memory>
+#include <optional>
 
 #include "poolbook/jdk/thread_pool_executor.hpp"
 #include "poolbook/tomcat/task_queue.hpp"
@@ -24,8 +25,9 @@ struct ThreadPoolOptions {
   int corePoolSize = 10;
   int maximumPoolSize = 200;
   sync::Duration keepAliveTime = std::chrono::seconds(60);
-  /// With any other kind of queue, the pool decides as the JDK's does.
-  std::shared_ptr<jdk::BlockingQueue> workQueue = std::make_shared<TaskQueue>();
+  /// If it is left out, each pool makes an unbounded TaskQueue of its own. With any other kind of
+  /// queue, the pool decides as the JDK's does.
+  std::optional<std::shared_ptr<jdk::BlockingQueue>> workQueue;
   jdk::ThreadFactory threadFactory = taskThreadFactory();
   /// Runs *before* the pool tries `force`, which it does only if the handler throws.
   jdk::RejectedExecutionHandler handler = RejectPolicy();
@@ -39,6 +41,7 @@ class ThreadPoolExecutor : public jdk::ThreadPoolExecutor {
  public:
   using Options = ThreadPoolOptions;
 
+  /// @throws jdk::IllegalArgumentException if the TaskQueue already belongs to another pool.
   explicit ThreadPoolExecutor(Options options = {});
   ~ThreadPoolExecutor() override;
 

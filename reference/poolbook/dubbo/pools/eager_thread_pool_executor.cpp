@@ -11,11 +11,15 @@ EagerThreadPoolExecutor::EagerThreadPoolExecutor(Options options)
           .corePoolSize = options.corePoolSize,
           .maximumPoolSize = options.maximumPoolSize,
           .keepAliveTime = options.keepAliveTime,
-          .workQueue = options.workQueue,
+          .workQueue = options.workQueue.value_or(std::make_shared<TaskQueue>(1)),
           .threadFactory = std::move(options.threadFactory),
           .handler = std::move(options.handler),
       }),
-      queue_(*options.workQueue) {}
+      queue_(dynamic_cast<TaskQueue&>(getQueue())) {
+  if (queue_.hasExecutor()) {
+    throw jdk::IllegalArgumentException("a TaskQueue can serve only one pool at a time");
+  }
+}
 
 void EagerThreadPoolExecutor::afterConstruction() {
   queue_.setExecutor(this);
@@ -31,8 +35,9 @@ void EagerThreadPoolExecutor::execute(const jdk::Task& task) {
   try {
     ThreadPoolExecutor::execute(task);
   } catch (const RejectedExecutionException&) {
-    // Race: the queue said no so that the pool would grow, but another submitter took the last
-    // slot. The queue was never really full, so ask again.
+    // Usually the queue is simply full, and the retry fails too.
+    // Race: the queue said no only so that the pool would grow, and another submitter then took the
+    // last slot. In that case there is room, and the retry finds it.
     retryOrReject(task, std::current_exception());
   } catch (...) {
     submissionFailed();

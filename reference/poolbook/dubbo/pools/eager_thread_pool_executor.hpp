@@ -5,6 +5,7 @@
 #include <chrono>
 #include <exception>
 #include <memory>
+#include <optional>
 
 #include "poolbook/dubbo/pools/task_queue.hpp"
 #include "poolbook/jdk/thread_pool_executor.hpp"
@@ -16,7 +17,8 @@ struct EagerThreadPoolOptions {
   int corePoolSize = 0;
   int maximumPoolSize = jdk::kUnbounded;
   sync::Duration keepAliveTime = std::chrono::seconds(60);
-  std::shared_ptr<TaskQueue> workQueue = std::make_shared<TaskQueue>(1);
+  /// If it is left out, each pool makes a TaskQueue of its own, with room for one task.
+  std::optional<std::shared_ptr<TaskQueue>> workQueue;
   jdk::ThreadFactory threadFactory =
       jdk::numberedThreadFactory({.name = "Dubbo-thread-", .daemon = true});
   /// Runs *before* the pool tries `retryOffer`, which it does only if the handler throws.
@@ -31,6 +33,7 @@ class EagerThreadPoolExecutor : public jdk::ThreadPoolExecutor {
  public:
   using Options = EagerThreadPoolOptions;
 
+  /// @throws jdk::IllegalArgumentException if the TaskQueue already belongs to another pool.
   explicit EagerThreadPoolExecutor(Options options = {});
   ~EagerThreadPoolExecutor() override;
 
@@ -43,7 +46,7 @@ class EagerThreadPoolExecutor : public jdk::ThreadPoolExecutor {
   ///
   /// In 3.3 it is the number of active workers, which leaves out queued tasks. Until an idle worker
   /// has woken, every task of a burst counts on that same worker, so the pool grows too late.
-  [[nodiscard]] virtual int load() const { return getActiveCount(); }
+  [[nodiscard]] virtual int demand() const { return getActiveCount(); }
 
   /// Called as a task enters `execute`.
   virtual void submissionStarted() {}

@@ -7,14 +7,16 @@ namespace poolbook::dubbo {
 bool TaskQueue::offer(const jdk::Task& task) {
   const EagerThreadPoolExecutor& pool = executor();
   const int size = pool.getPoolSize();
-  // A worker seems to be free.
-  if (pool.load() < size) {
+  // A worker seems to be free. The demand is the active workers in 3.3, and the unfinished tasks,
+  // with this one, in 2.7.
+  if (pool.demand() < size) {
     return LinkedBlockingQueue::offer(task);
   }
   // Pretend to be full, so that the pool starts a thread.
   if (size < pool.getMaximumPoolSize()) {
     return false;
   }
+  // The pool cannot grow, so the task must wait.
   return LinkedBlockingQueue::offer(task);
 }
 

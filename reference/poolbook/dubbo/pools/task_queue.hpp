@@ -12,7 +12,7 @@ class EagerThreadPoolExecutor;
 /// Refuses a task, however much room it has, when the pool looks busy and may still grow.
 ///
 /// It is the same trick as tomcat::TaskQueue with a different test for "busy", and that small
-/// difference decides when the pool grows. See EagerThreadPoolExecutor::load.
+/// difference decides when the pool grows. See EagerThreadPoolExecutor::demand.
 class TaskQueue : public jdk::LinkedBlockingQueue {
  public:
   using LinkedBlockingQueue::LinkedBlockingQueue;
@@ -21,6 +21,7 @@ class TaskQueue : public jdk::LinkedBlockingQueue {
   /// The pool whose numbers `offer` reads. An EagerThreadPoolExecutor sets this itself, and clears
   /// it when it is destroyed.
   void setExecutor(EagerThreadPoolExecutor* executor) { executor_.store(executor); }
+  [[nodiscard]] bool hasExecutor() const { return executor_.load() != nullptr; }
 
   /// Returns false if the queue is full, or if the pool should start a thread instead.
   /// @throws jdk::RejectedExecutionException if there is no executor.

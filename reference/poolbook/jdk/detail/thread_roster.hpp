@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <deque>
 #include <utility>
+#include <vector>
 
 #include "poolbook/sync/thread.hpp"
 
@@ -19,14 +20,22 @@ class ThreadRoster {
   void add(sync::ThreadPtr thread) { threads_.push_back(std::move(thread)); }
   void remove(const sync::ThreadPtr& thread) { std::erase(threads_, thread); }
 
-  /// Lets go of finished threads once they could make up half the roster, so a pool that runs for
+  /// Removes finished threads once they could make up half the roster, so a pool that runs for
   /// years does not keep every thread that it ever had.
-  void prune(std::size_t liveWorkers) {
+  ///
+  /// Drop the result with no lock held. Destroying a Thread waits for its thread-locals'
+  /// destructors, which may be slow or may call the pool.
+  [[nodiscard]] std::vector<sync::ThreadPtr> takeFinished(std::size_t liveWorkers) {
+    std::vector<sync::ThreadPtr> finished;
     if (threads_.size() >= 2 * liveWorkers + kSlack) {
-      std::erase_if(threads_, [](const sync::ThreadPtr& thread) {
-        return thread->getState() == sync::Thread::State::Finished;
-      });
+      for (sync::ThreadPtr& thread : threads_) {
+        if (thread->getState() == sync::Thread::State::Finished) {
+          finished.push_back(std::exchange(thread, nullptr));
+        }
+      }
+      std::erase(threads_, nullptr);
     }
+    return finished;
   }
 
   /// Removes the oldest thread, or returns null. Joining in this order is safe: a thread that

@@ -8,7 +8,7 @@
 
 namespace poolbook::dubbo::v2_7 {
 
-/// The design of Dubbo 2.6.2 to 3.0.5. It differs from 3.3 only in what it calls the load.
+/// The design of Dubbo 2.6.2 to 3.0.5. It differs from 3.3 only in how it measures demand.
 class EagerThreadPoolExecutor : public dubbo::EagerThreadPoolExecutor {
  public:
   using dubbo::EagerThreadPoolExecutor::EagerThreadPoolExecutor;
@@ -20,7 +20,7 @@ class EagerThreadPoolExecutor : public dubbo::EagerThreadPoolExecutor {
  protected:
   /// The count includes the task being offered, but the queue compares it with `<` where Tomcat
   /// has `<=`. So the last idle worker is never counted on, and the pool grows too early.
-  [[nodiscard]] int load() const override { return getSubmittedTaskCount(); }
+  [[nodiscard]] int demand() const override { return getSubmittedTaskCount(); }
 
   void submissionStarted() override { submittedTaskCount_.addAndGet(1); }
   void submissionFailed() override { submittedTaskCount_.addAndGet(-1); }
