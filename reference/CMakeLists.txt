@@ -2,9 +2,10 @@ poolbook_library(sync LINKS Threads::Threads)
 poolbook_library(jdk LINKS poolbook::sync)
 poolbook_library(tomcat LINKS poolbook::jdk)
 poolbook_library(dubbo LINKS poolbook::jdk)
+poolbook_library(hardened LINKS poolbook::jdk)
 
 # All the pools. This is what users link.
 add_library(poolbook_reference INTERFACE)
 add_library(poolbook::reference ALIAS poolbook_reference)
-target_link_libraries(poolbook_reference INTERFACE poolbook::tomcat poolbook::dubbo)
+target_link_libraries(poolbook_reference INTERFACE poolbook::tomcat poolbook::dubbo poolbook::hardened)
 set_target_properties(poolbook_reference PROPERTIES EXPORT_NAME reference)

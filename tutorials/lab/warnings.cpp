@@ -33,9 +33,9 @@ std::vector<std::string> warningsAbout(const spec::Settings& settings) {
         "reject has no effect before shutdown, because an unbounded queue is never full.");
   }
   for (const auto& [name, size] : {std::pair("core", settings.core), {"max", settings.max}}) {
-    if (spec::effectiveLimit(size) != size && size != spec::kLargestSize) {
+    if (spec::effectiveLimit(settings.policy, size) != size && size != spec::kLargestSize) {
       warnings.push_back(fmt::format("{} {} acts as {}, because Java keeps only 29 bits of it.",
-                                     name, size, spec::effectiveLimit(size)));
+                                     name, size, spec::effectiveLimit(settings.policy, size)));
     }
   }
   return warnings;

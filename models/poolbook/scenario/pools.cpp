@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "poolbook/dubbo/pools/v2_7/eager_thread_pool_executor.hpp"
+#include "poolbook/hardened/thread_pool_executor.hpp"
 #include "poolbook/jdk/synchronous_queue.hpp"
 #include "poolbook/scenario/input.hpp"
 #include "poolbook/spec/model.hpp"
@@ -28,19 +29,27 @@ int capacityOf(const Settings& settings) {
                                                  : static_cast<int>(settings.queue);
 }
 
-template <class PoolType, class Queue>
-jdk::Pool<PoolType> build(const Settings& settings, std::shared_ptr<Queue> queue) {
-  return jdk::makePool<PoolType>({
+/// The options that every pool has.
+template <class PoolType>
+typename PoolType::Options optionsOf(const Settings& settings) {
+  return {
       .corePoolSize = static_cast<int>(settings.core),
       .maximumPoolSize = static_cast<int>(settings.max),
       .keepAliveTime = std::chrono::milliseconds(settings.keepAliveMs),
-      .workQueue = std::move(queue),
-  });
+  };
 }
 
 template <class PoolType, class Queue>
 AnyPool buildEager(const Settings& settings) {
-  return build<PoolType>(settings, std::make_shared<Queue>(capacityOf(settings)));
+  auto options = optionsOf<PoolType>(settings);
+  options.workQueue = std::make_shared<Queue>(capacityOf(settings));
+  return jdk::makePool<PoolType>(std::move(options));
+}
+
+AnyPool buildHardened(const Settings& settings) {
+  auto options = optionsOf<hardened::ThreadPoolExecutor>(settings);
+  options.queueCapacity = capacityOf(settings);
+  return jdk::makePool<hardened::ThreadPoolExecutor>(std::move(options));
 }
 
 jdk::RejectedExecutionHandler handlerFor(spec::Rejection rejection) {
@@ -58,15 +67,14 @@ jdk::RejectedExecutionHandler handlerFor(spec::Rejection rejection) {
 }
 
 AnyPool buildJdk(const Settings& settings) {
-  std::shared_ptr<jdk::BlockingQueue> queue;
+  auto options = optionsOf<jdk::ThreadPoolExecutor>(settings);
   if (settings.queue == spec::kHandOff) {
-    queue = std::make_shared<jdk::SynchronousQueue>();
+    options.workQueue = std::make_shared<jdk::SynchronousQueue>();
   } else {
-    queue = std::make_shared<jdk::LinkedBlockingQueue>(capacityOf(settings));
+    options.workQueue = std::make_shared<jdk::LinkedBlockingQueue>(capacityOf(settings));
   }
-  auto pool = build<jdk::ThreadPoolExecutor>(settings, std::move(queue));
-  pool->setRejectedExecutionHandler(handlerFor(settings.rejection));
-  return pool;
+  options.handler = handlerFor(settings.rejection);
+  return jdk::makePool(std::move(options));
 }
 
 }  // namespace
@@ -109,6 +117,8 @@ AnyPool makeReferencePool(const Settings& settings) {
       return buildEager<dubbo::v2_7::EagerThreadPoolExecutor, dubbo::TaskQueue>(settings);
     case Policy::DubboEager33:
       return buildEager<dubbo::EagerThreadPoolExecutor, dubbo::TaskQueue>(settings);
+    case Policy::Hardened:
+      return buildHardened(settings);
     case Policy::Jdk:
       break;
   }

@@ -23,8 +23,8 @@ std::string threadsToCore(const Facts& facts) {
 
 std::string threadsToMax(const Facts& facts) {
   const std::int64_t max = facts.settings.max;
-  const bool cutShort = facts.threads() < max && facts.threads() >= effectiveLimit(max);
-  return cutShort ? compare("threads", facts.threads(), "29-bit max", effectiveLimit(max))
+  const bool cutShort = facts.threads() < max && facts.threads() >= effectiveLimit(facts.settings.policy, max);
+  return cutShort ? compare("threads", facts.threads(), "29-bit max", effectiveLimit(facts.settings.policy, max))
                   : compare("threads", facts.threads(), "max", max);
 }
 
@@ -42,7 +42,7 @@ std::string bothLimits(const Facts& facts) {
 }
 
 bool canGrow(const Facts& facts) {
-  return facts.threads() < effectiveLimit(facts.settings.max);
+  return facts.threads() < effectiveLimit(facts.settings.policy, facts.settings.max);
 }
 
 /// Queue first, grow last.
@@ -106,10 +106,24 @@ Decision decideDubbo(const Facts& facts, std::string_view demandName, std::int64
   return enqueueOrRefuse(facts, rule, rules::kDubboQueueFull);
 }
 
+/// What the eager pools set out to do. Core plays no part.
+Decision decideHardened(const Facts& facts) {
+  if (facts.idle > 0) {
+    return {Action::Enqueue, rules::kHardenedIdleWorker, "idle " + std::to_string(facts.idle) + " > 0"};
+  }
+  if (canGrow(facts)) {
+    return {Action::StartThread, rules::kHardenedGrow, "idle 0, " + threadsToMax(facts)};
+  }
+  return enqueueOrRefuse(facts, rules::kHardenedQueue, rules::kHardenedSaturated);
+}
+
 }  // namespace
 
 Decision decide(const Facts& facts) {
-  if (facts.threads() < effectiveLimit(facts.settings.core)) {
+  if (facts.settings.policy == Policy::Hardened) {
+    return decideHardened(facts);
+  }
+  if (facts.threads() < effectiveLimit(facts.settings.policy, facts.settings.core)) {
     return {Action::StartThread, rules::kBelowCore, threadsToCore(facts)};
   }
   switch (facts.settings.policy) {
@@ -120,10 +134,9 @@ Decision decide(const Facts& facts) {
       return decideDubbo(facts, "submitted", facts.submitted());
     case Policy::DubboEager33:
       return decideDubbo(facts, "active", facts.busy);
-    case Policy::Jdk:
-      break;
+    default:
+      return decideJdk(facts);
   }
-  return decideJdk(facts);
 }
 
 }  // namespace poolbook::spec

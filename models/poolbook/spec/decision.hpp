@@ -39,8 +39,8 @@ struct Decision {
 Decision decide(const Facts& facts);
 
 /// The most threads that a core or max of `size` really allows. Java keeps only 29 bits of it.
-constexpr std::int64_t effectiveLimit(std::int64_t size) {
-  return size % (std::int64_t{1} << 29);
+constexpr std::int64_t effectiveLimit(Policy policy, std::int64_t size) {
+  return policy == Policy::Hardened ? size : size % (std::int64_t{1} << 29);
 }
 
 }  // namespace poolbook::spec

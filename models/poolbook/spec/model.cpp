@@ -13,7 +13,7 @@ Model::Model(const Settings& settings) : settings_(settings) {
     throw std::invalid_argument(objection->message);
   }
   if (prestartsCore(settings.policy)) {
-    idle_ = largest_ = effectiveLimit(settings.core);
+    idle_ = largest_ = effectiveLimit(settings_.policy, settings.core);
   }
 }
 
@@ -170,8 +170,13 @@ void Model::endTask(TaskId task) {
 
 void Model::fail(TaskId task) {
   endTask(task);
+  if (settings_.policy == Policy::Hardened) {
+    fire(rules::kHardenedSurvive);
+    workerLooksForWork();
+    return;
+  }
   const bool workRemains = !shutDown_ || !queue_.empty();
-  if (workRemains && threads() < effectiveLimit(settings_.max)) {
+  if (workRemains && threads() < effectiveLimit(settings_.policy, settings_.max)) {
     startWorkers(1, rules::kReplaceFailed);
   }
 }
@@ -217,12 +222,12 @@ void Model::setCore(std::int64_t size) {
 // One for each queued task, but no more than the increase, and not past the new core.
 std::int64_t Model::workersForCore(std::int64_t size) const {
   const std::int64_t queued = std::ssize(queue_);
-  const std::int64_t room = effectiveLimit(size) - threads();
+  const std::int64_t room = effectiveLimit(settings_.policy, size) - threads();
   return std::max<std::int64_t>(0, std::min({queued, size - settings_.core, room}));
 }
 
 std::int64_t Model::workersToPrestart() const {
-  const std::int64_t room = std::max<std::int64_t>(0, effectiveLimit(settings_.core) - threads());
+  const std::int64_t room = std::max<std::int64_t>(0, effectiveLimit(settings_.policy, settings_.core) - threads());
   return shutDown_ ? std::min<std::int64_t>(room, std::ssize(queue_)) : room;
 }
 
@@ -236,6 +241,13 @@ void Model::setMax(std::int64_t size) {
   if (threads() > size) {
     wakeIdleWorkers();
   }
+  startWorkers(workersForMax(size), rules::kHardenedMaxRaised);
+}
+
+// The Java pools leave queued tasks where they are.
+std::int64_t Model::workersForMax(std::int64_t size) const {
+  const std::int64_t room = settings_.policy == Policy::Hardened ? size - threads() : 0;
+  return std::clamp<std::int64_t>(room, 0, std::ssize(queue_));
 }
 
 void Model::allowCoreTimeout(bool allow) {
@@ -282,6 +294,9 @@ std::int64_t Model::threadsAddedBy(const Step& step) const {
   }
   if (step.op == Op::SetCore && step.value >= 0 && step.value <= settings_.max) {
     return workersForCore(step.value);
+  }
+  if (step.op == Op::SetMax && step.value >= settings_.core && step.value <= kLargestSize) {
+    return workersForMax(step.value);
   }
   return step.op == Op::Prestart ? workersToPrestart() : 0;
 }

@@ -60,6 +60,7 @@ class Model {
   void shutdownNow();
 
   [[nodiscard]] std::int64_t workersForCore(std::int64_t size) const;
+  [[nodiscard]] std::int64_t workersForMax(std::int64_t size) const;
   [[nodiscard]] std::int64_t workersToPrestart() const;
   bool accepts(const Settings& changed);
   void refuseValue(std::string reason);

@@ -6,7 +6,8 @@ using namespace rules;
 
 namespace {
 
-std::vector<Rule> placementRulesOf(Policy policy) {
+/// The rules that only this policy has.
+std::vector<Rule> ownRulesOf(Policy policy) {
   switch (policy) {
     case Policy::Tomcat9:
     case Policy::Tomcat11:
@@ -15,6 +16,8 @@ std::vector<Rule> placementRulesOf(Policy policy) {
     case Policy::DubboEager27:
     case Policy::DubboEager33:
       return {kDubboIdleWorker, kDubboGrow, kDubboAtMax, kDubboRetryOffer, kDubboQueueFull};
+    case Policy::Hardened:
+      return {kHardenedIdleWorker, kHardenedGrow, kHardenedQueue, kHardenedSaturated, kHardenedSurvive, kHardenedMaxRaised};
     case Policy::Jdk:
       break;
   }
@@ -24,11 +27,12 @@ std::vector<Rule> placementRulesOf(Policy policy) {
 }  // namespace
 
 std::vector<Rule> rulesOf(Policy policy) {
-  std::vector<Rule> all = placementRulesOf(policy);
-  all.insert(all.begin(), {kShutDown, kBelowCore});
-  all.insert(all.end(),
-             {kExitOnShutdown, kRetireAboveMax, kNextTask, kWait, kKeepAlive, kReplaceFailed,
-              kCoreRaised, kPrestart, kRemove, kHandBack, kTerminate, kIllegalArgument});
+  std::vector<Rule> all = ownRulesOf(policy);
+  if (policy != Policy::Hardened) {
+    all.insert(all.end(), {kBelowCore, kReplaceFailed, kCoreRaised});
+  }
+  all.insert(all.end(), {kShutDown, kExitOnShutdown, kRetireAboveMax, kNextTask, kWait, kKeepAlive,
+                         kPrestart, kRemove, kHandBack, kTerminate, kIllegalArgument});
   return all;
 }
 

@@ -75,6 +75,22 @@ inline constexpr Rule kDubboRetryOffer = "dubbo.retry-offer";
 inline constexpr Rule kDubboQueueFull = "dubbo.queue-full";
 /// @}
 
+/// @name The hardened pool, which also has kShutDown and the rules for a free worker
+/// @{
+/// A worker is idle: promise it the task.
+inline constexpr Rule kHardenedIdleWorker = "hardened.idle-worker";
+/// Fewer threads than max: start one.
+inline constexpr Rule kHardenedGrow = "hardened.grow";
+/// The queue has room.
+inline constexpr Rule kHardenedQueue = "hardened.queue";
+/// No idle worker, no room to grow and no room to queue.
+inline constexpr Rule kHardenedSaturated = "hardened.saturated";
+/// A task's exception does not end its worker.
+inline constexpr Rule kHardenedSurvive = "hardened.survive-failure";
+/// Raising max starts workers for queued tasks.
+inline constexpr Rule kHardenedMaxRaised = "hardened.max-raised";
+/// @}
+
 /// @name What a free worker does
 /// @{
 /// It leaves, because the pool is shut down and nothing is queued.

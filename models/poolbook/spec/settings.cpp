@@ -43,7 +43,7 @@ std::optional<Objection> objectionTo(const Settings& settings) {
 }
 
 bool allowsHandOff(Policy policy) {
-  return policy == Policy::Jdk;
+  return policy == Policy::Jdk || policy == Policy::Hardened;
 }
 
 bool prestartsCore(Policy policy) {

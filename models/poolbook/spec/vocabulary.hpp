@@ -20,7 +20,7 @@ inline constexpr std::int64_t kUnboundedQueue = -1;
 /// Settings::queue for direct hand-off.
 inline constexpr std::int64_t kHandOff = 0;
 
-enum class Policy : std::uint8_t { Jdk, Tomcat9, Tomcat11, DubboEager27, DubboEager33 };
+enum class Policy : std::uint8_t { Jdk, Tomcat9, Tomcat11, DubboEager27, DubboEager33, Hardened };
 enum class Rejection : std::uint8_t { Abort, CallerRuns, Discard, DiscardOldest };
 enum class State : std::uint8_t { Running, ShuttingDown, Terminated };
 
@@ -84,7 +84,7 @@ inline constexpr std::array<std::string_view, 0> kNames{};
 
 template <>
 inline constexpr auto kNames<Policy> = std::to_array<std::string_view>(
-    {"jdk", "tomcat@9.0.27", "tomcat@11", "dubbo-eager@2.7", "dubbo-eager@3.3"});
+    {"jdk", "tomcat@9.0.27", "tomcat@11", "dubbo-eager@2.7", "dubbo-eager@3.3", "hardened"});
 template <>
 inline constexpr auto kNames<Rejection> =
     std::to_array<std::string_view>({"abort", "caller_runs", "discard", "discard_oldest"});

@@ -13,8 +13,8 @@ namespace poolbook::jdk {
 
 /// Makes an unstarted thread that will run the given body.
 ///
-/// It is called with no pool lock held, from several threads at once. It may return null, which
-/// the pool takes as "no thread this time", or throw, which reaches whoever needed the thread.
+/// The Java pools call it with no lock held, from several threads at once. It may return null,
+/// which they take as "no thread this time", or throw, which reaches whoever needed the thread.
 using ThreadFactory = std::function<sync::ThreadPtr(sync::Thread::Body)>;
 
 /// Gives out `options` with a number from 1 added to the name. Copies share the count.

@@ -128,13 +128,10 @@ bool ThreadPoolExecutor::awaitTermination(sync::Duration timeout) {
 }
 
 std::vector<Task> ThreadPoolExecutor::joinWorkers() {
-  const auto nextThread = [this] {
+  detail::joinAll([this] {
     const LockGuard guard(mainLock_);
     return threadsToJoin_.takeOldest();
-  };
-  while (const sync::ThreadPtr thread = nextThread()) {
-    thread->joinUninterruptibly();
-  }
+  });
   return drainQueue();
 }
 

@@ -12,11 +12,11 @@ TimePoint Clock::now() {
 }
 
 Deadline Deadline::after(Duration timeout) {
-  if (timeout <= Duration::zero()) {
-    return passed();
-  }
-  const TimePoint now = Clock::now();
-  return timeout >= TimePoint::max() - now ? never() : Deadline(now + timeout);
+  return timeout <= Duration::zero() ? passed() : after(timeout, Clock::now());
+}
+
+Deadline Deadline::after(Duration timeout, TimePoint start) {
+  return timeout >= TimePoint::max() - start ? never() : Deadline(start + timeout);
 }
 
 }  // namespace poolbook::sync

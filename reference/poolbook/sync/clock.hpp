@@ -60,6 +60,9 @@ class Deadline {
   /// `timeout` from now. A timeout too long for the clock means never.
   static Deadline after(Duration timeout);
 
+  /// `timeout` from `start`, an earlier reading of the Clock.
+  static Deadline after(Duration timeout, TimePoint start);
+
   /// A given reading of the Clock.
   constexpr explicit Deadline(TimePoint when) : when_(when) {}
 

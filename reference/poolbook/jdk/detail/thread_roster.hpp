@@ -59,4 +59,13 @@ class ThreadRoster {
   std::deque<sync::ThreadPtr> threads_;
 };
 
+/// Joins each thread that `takeOldest` gives, until it gives null. It is called without a lock
+/// held, and takes the owner's: the threads need that lock in order to end.
+template <class TakeOldest>
+void joinAll(TakeOldest takeOldest) {
+  while (const sync::ThreadPtr thread = takeOldest()) {
+    thread->joinUninterruptibly();
+  }
+}
+
 }  // namespace poolbook::jdk::detail
