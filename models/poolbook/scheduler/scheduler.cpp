@@ -1,7 +1,5 @@
 #include "poolbook/scheduler/scheduler.hpp"
 
-#include <memory>
-
 #include "poolbook/scheduler/detail/observed_runtime.hpp"
 #include "poolbook/scheduler/detail/scheduled_runtime.hpp"
 
@@ -21,9 +19,9 @@ detail::VirtualRuntime& currentRuntime() {
 
 void run(const std::function<void()>& body, Threads threads) {
   if (threads == Threads::Scheduled) {
-    std::make_shared<detail::ScheduledRuntime>()->run(body);
+    detail::ScheduledRuntime().run(body);
   } else {
-    std::make_shared<detail::ObservedRuntime>()->run(body);
+    detail::ObservedRuntime().run(body);
   }
 }
 

@@ -20,10 +20,14 @@ void Condition::awaitUninterruptibly(Where where) {
 
 void Condition::signal(Where where) {
   lock_.requireHeld();
-  if (!waiters_.empty()) {
-    wake(*waiters_.front(), where);
-    waiters_.erase(waiters_.begin());
+  if (waiters_.empty()) {
+    return;
   }
+  // Only a search ever picks another than the oldest, to show that nothing depends on the order.
+  detail::Runtime* runtime = lock_.turnstile_ ? nullptr : detail::context.runtime;
+  const std::size_t index = runtime != nullptr ? runtime->chooseWaiter(waiters_.size()) : 0;
+  wake(*waiters_[index], where);
+  waiters_.erase(waiters_.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
 void Condition::signalAll(Where where) {

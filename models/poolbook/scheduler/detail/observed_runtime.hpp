@@ -16,16 +16,17 @@ class ObservedRuntime final : public VirtualRuntime {
  private:
   void becameReady(Strand& strand) override {
     ++running_;
-    giveTurn(strand);
+    strand.carrier->resume();
   }
 
-  void turnEnded() override {
+  Strand* turnEnded(Strand* /*self*/) override {
     if (--running_ == 0) {
       wakeAfterQuiet();
     }
+    return nullptr;
   }
 
-  int running_ = 0;
+  int running_ = 1;  // The first strand.
 };
 
 }  // namespace poolbook::scheduler::detail

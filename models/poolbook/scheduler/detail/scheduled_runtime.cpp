@@ -1,11 +1,17 @@
 #include "poolbook/scheduler/detail/scheduled_runtime.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace poolbook::scheduler::detail {
 
 void ScheduledRuntime::yield(Where where) {
+  publishToCallerOfRun();
+  {
+    const UnobservedLock lock(mutex());
+    if (++yieldsInARow_ > kSpinsBeforeTimePasses * std::ssize(liveStrands())) {
+      fireNextTimeouts();
+    }
+  }
   goToBackOfLine(where);
 }
 
@@ -35,27 +41,20 @@ void ScheduledRuntime::goToBackOfLine(Where where) {
 }
 
 void ScheduledRuntime::becameReady(Strand& strand) {
-  if (std::exchange(begun_, true)) {
-    ready_.push_back(&strand);
-  } else {
-    giveTurn(strand);  // The first strand has nobody to take over from.
-  }
+  yieldsInARow_ = 0;
+  ready_.push_back(&strand);
 }
 
-void ScheduledRuntime::turnEnded() {
+Strand* ScheduledRuntime::turnEnded(Strand* /*self*/) {
   Strand* next = takeFirstRunnable();
   while (next == nullptr && wakeAfterQuiet()) {
     next = takeFirstRunnable();
   }
-  if (next != nullptr) {
-    giveTurn(*next);
-  }
+  return next;
 }
 
 Strand* ScheduledRuntime::takeFirstRunnable() {
-  const auto found = std::ranges::find_if(ready_, [](const Strand* strand) {
-    return strand->wantedLock == nullptr || !strand->wantedLock->locked;
-  });
+  const auto found = std::ranges::find_if(ready_, &Strand::lockIsFree);
   if (found == ready_.end()) {
     return nullptr;
   }

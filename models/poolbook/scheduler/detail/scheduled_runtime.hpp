@@ -17,12 +17,12 @@ class ScheduledRuntime final : public VirtualRuntime {
 
  private:
   void becameReady(Strand& strand) override;
-  void turnEnded() override;
+  Strand* turnEnded(Strand* self) override;
   void goToBackOfLine(Where where);
   Strand* takeFirstRunnable();
 
   std::deque<Strand*> ready_;
-  bool begun_ = false;
+  int yieldsInARow_ = 0;
 };
 
 }  // namespace poolbook::scheduler::detail

@@ -19,6 +19,9 @@ class Unobserved {
   Unobserved& operator=(const Unobserved&) = delete;
 };
 
+/// How many reports ThreadSanitizer has made in this process. It makes each one only once.
+int sanitizerReports();
+
 /// Holds a real mutex, unobserved.
 class UnobservedLock {
  public:

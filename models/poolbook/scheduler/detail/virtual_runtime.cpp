@@ -25,7 +25,7 @@ void VirtualRuntime::run(const std::function<void()>& body) {
   };
   auto main = std::make_shared<sync::Thread>(sync::ThreadOptions{.name = "main"}, launcher);
   ThreadAccess::markRunning(*main);
-  start(std::move(main), Where::current());
+  launch(std::move(main)).carrier->resume();
 
   std::string blocked;
   {
@@ -33,11 +33,11 @@ void VirtualRuntime::run(const std::function<void()>& body) {
     becameOver_.wait(lock.native(), [this] { return over_; });
     blocked = describeBlocked();
     for (Strand& strand : live_) {
-      strand.native.detach();
+      [[maybe_unused]] const Carrier* suspendedForGood = strand.carrier.release();
     }
   }
-  joinEnded();
   static_cast<void>(published_.load(std::memory_order_acquire));
+  retireEnded();
   if (!blocked.empty()) {
     throw Deadlock("deadlock: every thread is blocked and no timeout is pending" + blocked);
   }
@@ -47,45 +47,36 @@ void VirtualRuntime::run(const std::function<void()>& body) {
 }
 
 void VirtualRuntime::start(sync::ThreadPtr thread, Where /*where*/) {
-  joinEnded();
-  // The new thread is created where ThreadSanitizer can see it, since that really does order
-  // the starter before it. It waits for its first turn.
-  Strand& strand = enrol(*thread);
-  std::thread native;
-  try {
-    native = std::thread([self = shared_from_this(), &strand, thread]() mutable {
-      self->strandMain(strand, std::move(thread));
-    });
-  } catch (const std::system_error&) {
-    const UnobservedLock lock(mutex_);
-    ThreadAccess::runtimeRecord(*thread) = nullptr;
-    live_.erase(strand.position);
-    throw;
-  }
+  retireEnded();
+  Strand& strand = launch(std::move(thread));
   const UnobservedLock lock(mutex_);
-  strand.native = std::move(native);
   becameReady(strand);
 }
 
-Strand& VirtualRuntime::enrol(sync::Thread& thread) {
-  const UnobservedLock lock(mutex_);
-  if (live_.size() >= kMaxThreads) {
-    throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again),
-                            "a run is limited to " + std::to_string(kMaxThreads) + " threads");
+// The strand waits for its first turn.
+Strand& VirtualRuntime::launch(sync::ThreadPtr thread) {
+  std::unique_ptr<Carrier> carrier = newCarrier();
+  Strand* strand = nullptr;
+  {
+    const UnobservedLock lock(mutex_);
+    if (live_.size() >= kMaxThreads) {
+      throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again),
+                              "a run is limited to " + std::to_string(kMaxThreads) + " threads");
+    }
+    strand = &live_.emplace_back();
+    strand->position = std::prev(live_.end());
+    strand->id = started_++;
+    strand->name = thread->getName();
+    ThreadAccess::runtimeRecord(*thread) = strand;
+    strand->thread = std::move(thread);
+    strand->carrier = std::move(carrier);
   }
-  Strand& strand = live_.emplace_back();
-  strand.position = std::prev(live_.end());
-  strand.id = started_++;
-  strand.name = thread.getName();
-  ThreadAccess::runtimeRecord(thread) = &strand;
-  return strand;
+  strand->carrier->assign([this, strand] { strandMain(*strand); });
+  return *strand;
 }
 
-void VirtualRuntime::strandMain(Strand& self, sync::ThreadPtr thread) {
-  {
-    UnobservedLock lock(mutex_);
-    awaitTurn(lock, self);
-  }
+void VirtualRuntime::strandMain(Strand& self) {
+  sync::ThreadPtr thread = std::move(self.thread);
   context = {.runtime = this, .thread = thread.get()};
   ThreadAccess::main(*thread);
   {
@@ -96,13 +87,16 @@ void VirtualRuntime::strandMain(Strand& self, sync::ThreadPtr thread) {
   thread.reset();  // It may be the last owner, and the user's destructors must run within our turn.
 
   publishToCallerOfRun();
-  const UnobservedLock lock(mutex_);
+  UnobservedLock lock(mutex_);
   ended_.splice(ended_.end(), live_, self.position);
-  turnEnded();
+  if (const Strand* next = turnEnded(nullptr)) {
+    Carrier& carrier = *next->carrier;
+    lock.native().unlock();
+    carrier.resume();
+  }
 }
 
-// Gives ended threads back to the operating system.
-void VirtualRuntime::joinEnded() {
+void VirtualRuntime::retireEnded() {
   const Unobserved unobserved;
   std::list<Strand> ended;
   {
@@ -110,7 +104,7 @@ void VirtualRuntime::joinEnded() {
     ended.swap(ended_);
   }
   for (Strand& strand : ended) {
-    strand.native.join();
+    retire(std::move(strand.carrier));
   }
 }
 
@@ -145,7 +139,7 @@ void VirtualRuntime::park(sync::Deadline deadline, Where where) {
 // every thread would look blocked, and `settle` would return too soon.
 void VirtualRuntime::unpark(sync::Thread& thread, Where /*where*/) {
   const UnobservedLock lock(mutex_);
-  auto* strand = static_cast<Strand*>(ThreadAccess::runtimeRecord(thread));
+  Strand* strand = strandOf(thread);
   if (strand == nullptr) {
     return;  // Not started, or ended.
   }
@@ -170,18 +164,28 @@ bool VirtualRuntime::wakeAfterQuiet() {
   if (!settling_.empty()) {
     wake(*settling_.back());
     settling_.pop_back();
-  } else if (!timeouts_.empty()) {
-    fireNextTimeouts();
-  } else {
-    over_ = true;
-    becameOver_.notify_one();
+  } else if (!fireNextTimeouts()) {
+    endRun();
   }
   return !over_;
 }
 
-void VirtualRuntime::fireNextTimeouts() {
-  now_ = timeouts_.begin()->first.first;
-  while (!timeouts_.empty() && timeouts_.begin()->first.first == now_) {
+void VirtualRuntime::endRun() {
+  over_ = true;
+  becameOver_.notify_one();
+}
+
+bool VirtualRuntime::fireNextTimeouts() {
+  if (timeouts_.empty()) {
+    return false;
+  }
+  fireTimeoutsUntil(timeouts_.begin()->first.first);
+  return true;
+}
+
+void VirtualRuntime::fireTimeoutsUntil(sync::TimePoint time) {
+  now_ = time;
+  while (!timeouts_.empty() && timeouts_.begin()->first.first <= now_) {
     wake(*timeouts_.begin()->second);
   }
 }
@@ -192,30 +196,34 @@ void VirtualRuntime::wake(Strand& strand) {
   becameReady(strand);
 }
 
-void VirtualRuntime::giveTurn(Strand& strand) {
-  strand.hasTurn = true;
-  strand.turnGiven.notify_one();
-}
-
 void VirtualRuntime::endTurnAndWait(UnobservedLock& lock, Strand& self) {
-  self.hasTurn = false;
-  turnEnded();
-  awaitTurn(lock, self);
+  // Once the lock is released the run may be over, and the strands gone. Carriers outlive them.
+  Carrier* own = self.carrier.get();
+  const Strand* next = turnEnded(&self);
+  Carrier* other = next != nullptr ? next->carrier.get() : nullptr;
+  lock.native().unlock();
+  if (other == own) {
+    return;
+  }
+  if (other != nullptr) {
+    other->resume();
+  }
+  own->suspend();
 }
 
-void VirtualRuntime::awaitTurn(UnobservedLock& lock, Strand& self) {
-  self.turnGiven.wait(lock.native(), [&self] { return self.hasTurn; });
+Strand* VirtualRuntime::strandOf(sync::Thread& thread) {
+  return static_cast<Strand*>(ThreadAccess::runtimeRecord(thread));
 }
 
 Strand& VirtualRuntime::currentStrand() {
-  return *static_cast<Strand*>(ThreadAccess::runtimeRecord(*context.thread));
+  return *strandOf(*context.thread);
 }
 
 std::string VirtualRuntime::describeBlocked() const {
   std::string text;
   for (const Strand& strand : live_) {
     text += "\n  " + strand.name + " waits";
-    if (strand.wantedLock != nullptr) {
+    if (strand.state == Strand::State::Ready && !strand.lockIsFree()) {
       text += std::string(" for ") + strand.wantedLock->name;
     }
     text += " at " + std::filesystem::path(strand.where.file_name()).filename().string() + ":" +

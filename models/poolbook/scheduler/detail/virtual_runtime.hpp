@@ -1,5 +1,5 @@
 /// @file
-/// What the observed and the scheduled runtime share: the clock, and knowing who is blocked.
+/// What the runtimes share: the clock, and knowing who is blocked.
 #pragma once
 
 #include <atomic>
@@ -11,10 +11,10 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <utility>
 #include <vector>
 
+#include "poolbook/scheduler/detail/carrier.hpp"
 #include "poolbook/scheduler/detail/unobserved.hpp"
 #include "poolbook/sync/thread.hpp"
 
@@ -34,15 +34,15 @@ struct Strand {
   Where where;  ///< What it does next, or where it is blocked.
   const sync::detail::Cell* wantedLock = nullptr;
 
-  bool hasTurn = false;
-  std::condition_variable turnGiven;
-  std::thread native;
+  sync::ThreadPtr thread;
+  std::unique_ptr<Carrier> carrier;
   std::list<Strand>::iterator position;
+
+  [[nodiscard]] bool lockIsFree() const { return wantedLock == nullptr || !wantedLock->locked; }
 };
 
 /// A subclass decides only which of the ready strands get to run.
-class VirtualRuntime : public sync::detail::Runtime,
-                       public std::enable_shared_from_this<VirtualRuntime> {
+class VirtualRuntime : public sync::detail::Runtime {
  public:
   /// See scheduler::run. A runtime is good for one run.
   void run(const std::function<void()>& body);
@@ -57,31 +57,45 @@ class VirtualRuntime : public sync::detail::Runtime,
   void unpark(sync::Thread& thread, Where where) override;
 
  protected:
+  /// A new OS thread, so that each strand has thread-locals of its own.
+  virtual std::unique_ptr<Carrier> newCarrier() { return std::make_unique<Carrier>(); }
+  /// Takes back the carrier of a strand that has ended.
+  virtual void retire(std::unique_ptr<Carrier> /*carrier*/) {}
+
   /// Shows ThreadSanitizer one true ordering: what this thread has done so far comes before `run`
   /// returns. Call it before any wait that might never end. It orders no thread before another.
   void publishToCallerOfRun() { published_.fetch_add(1, std::memory_order_release); }
 
-  // The rest are called with mutex() held.
-
-  /// `strand` has started or been woken.
-  virtual void becameReady(Strand& strand) = 0;
-  /// A strand that had the turn has blocked or ended.
-  virtual void turnEnded() = 0;
-
-  /// For when no strand can run: makes one ready, or else ends the run and returns false.
-  bool wakeAfterQuiet();
-  static void giveTurn(Strand& strand);
-  void endTurnAndWait(UnobservedLock& lock, Strand& self);
   static Strand& currentStrand();
+  static Strand* strandOf(sync::Thread& thread);
   std::mutex& mutex() { return mutex_; }
 
+  // The rest are called with mutex() held.
+
+  /// `strand` has started or been woken. The first strand is given its turn by `run`.
+  virtual void becameReady(Strand& strand) = 0;
+  /// `self` has blocked, paused or, if it is null, ended. Returns the strand to switch to, if any.
+  virtual Strand* turnEnded(Strand* self) = 0;
+
+  /// Switches away, and returns with the lock released when it is `self`'s turn again.
+  void endTurnAndWait(UnobservedLock& lock, Strand& self);
+  /// For when no strand can run: makes one ready, or else ends the run and returns false.
+  bool wakeAfterQuiet();
+  /// Moves the clock on to `time`, and wakes every strand whose deadline has then come.
+  void fireTimeoutsUntil(sync::TimePoint time);
+  /// Does that for the earliest deadline, and says whether there was one.
+  bool fireNextTimeouts();
+  /// Lets `run` return, whether or not strands are left.
+  void endRun();
+
+  std::list<Strand>& liveStrands() { return live_; }
+  [[nodiscard]] sync::TimePoint clock() const { return now_; }
+
  private:
-  Strand& enrol(sync::Thread& thread);
-  void strandMain(Strand& self, sync::ThreadPtr thread);
-  static void awaitTurn(UnobservedLock& lock, Strand& self);
+  Strand& launch(sync::ThreadPtr thread);
+  void strandMain(Strand& self);
   void wake(Strand& strand);
-  void fireNextTimeouts();
-  void joinEnded();
+  void retireEnded();
   [[nodiscard]] std::string describeBlocked() const;
 
   std::atomic<int> published_ = 0;
@@ -96,5 +110,9 @@ class VirtualRuntime : public sync::detail::Runtime,
   bool over_ = false;
   std::condition_variable becameOver_;
 };
+
+/// How many times in a row only spinning threads may run before time is allowed to pass. They may
+/// be waiting for a thread that is asleep.
+inline constexpr int kSpinsBeforeTimePasses = 100;
 
 }  // namespace poolbook::scheduler::detail

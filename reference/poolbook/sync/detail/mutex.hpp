@@ -36,6 +36,9 @@ class Mutex {
   /// Lets go of the mutex for the length of one park.
   void parkUnlocked(Deadline deadline, Where where) {
     unlock(where);
+    if (Runtime* runtime = context.runtime) {
+      runtime->willRelock(cell_);
+    }
     park(deadline, where);
     lock(where);
   }

@@ -28,6 +28,9 @@ namespace detail {
 struct Cell {
   const char* name;
   bool locked = false;
+  // For the search: digests of the last write, and of the reads since.
+  std::uint64_t writeHistory = 0;
+  std::uint64_t readHistory = 0;
 };
 
 /// One finished operation on an atomic.
@@ -63,6 +66,10 @@ class Runtime {
   /// Returns when the caller may take the lock.
   virtual void beforeLock(Cell& /*cell*/, Where /*where*/) {}
   virtual void beforeUnlock(Cell& /*cell*/, Where /*where*/) {}
+  /// The caller is about to park, and its first act on waking will be to take this lock.
+  virtual void willRelock(Cell& /*cell*/) {}
+  /// Which of several waiters a signal wakes, counting from the oldest.
+  virtual std::size_t chooseWaiter(std::size_t /*waiters*/) { return 0; }
 };
 
 /// All the thread-local state of `sync`.

@@ -1,0 +1,230 @@
+#include "poolbook/races/races.hpp"
+
+#include <algorithm>
+
+namespace poolbook::races {
+
+namespace {
+
+using enum spec::Policy;
+
+constexpr int kMostTasks = 4;
+
+// What the threads do.
+
+template <int kTask>
+void submit(Rig& rig) {
+  rig.submit(kTask);
+}
+
+template <int kTask>
+void submitQuick(Rig& rig) {
+  rig.submit(kTask, Work::Returns);
+}
+
+void submitTwo(Rig& rig) {
+  rig.submit(3);
+  rig.submit(4);
+}
+
+void submitAndLook(Rig& rig) {
+  rig.submit(3);
+  rig.seen = rig.pool().getPoolSize();
+}
+
+void finishBoth(Rig& rig) {
+  rig.finish(2);
+  rig.finish(1);
+}
+
+void shutdown(Rig& rig) {
+  rig.pool().shutdown();
+}
+
+void shutdownNow(Rig& rig) {
+  rig.shutdownNow();
+}
+
+// Set-ups.
+
+void oneIdle(Rig& rig) {
+  rig.occupy(1);
+  rig.finish(1);
+}
+
+/// Both run if max is 2 or more. If it is 1, the second is queued.
+void twoTasks(Rig& rig) {
+  rig.occupy(1);
+  rig.occupy(2);
+}
+
+void oneBusyOneIdle(Rig& rig) {
+  twoTasks(rig);
+  rig.finish(2);
+}
+
+void twoIdle(Rig& rig) {
+  twoTasks(rig);
+  finishBoth(rig);
+}
+
+void noMoreThreads(Rig& rig) {
+  rig.pool().setThreadFactory([](const sync::Thread::Body&) { return nullptr; });
+}
+
+/// Races that the real pools have.
+std::vector<Race> upstreamRaces() {
+  return {
+      {.name = "rollback-strands-task",
+       .story = "Two tasks arrive at an empty pool while it is shut down.",
+       .settings = {.policy = Jdk, .core = 1, .max = 2},
+       .threads = {{"submitter-A", submitQuick<1>}, {"submitter-B", submitQuick<2>}, {"closer", shutdown}},
+       .invariant = &kAcceptedRunsOnce},
+      {.name = "stale-pool-size",
+       .story = "A task arrives while one worker is busy and the other is about to time out.",
+       .settings = {.policy = Tomcat11, .core = 1, .max = 3},
+       .setUp = oneBusyOneIdle,
+       .threads = {{"submitter", submit<3>}},
+       .invariant = &kNoWaitingBelowMax},
+      {.name = "force-without-recheck",
+       .story = "Two tasks compete for the only thread, which retires as soon as it is idle.",
+       .settings = {.policy = Tomcat11, .core = 0, .max = 1, .keepAliveMs = 0},
+       .threads = {{"submitter-A", submitQuick<1>}, {"submitter-B", submitQuick<2>}},
+       .invariant = &kAcceptedRunsOnce},
+      {.name = "force-after-shutdown",
+       .story = "Two tasks compete for the only thread while the pool is shut down.",
+       .settings = {.policy = Tomcat11, .core = 0, .max = 1},
+       .threads = {{"submitter-A", submitQuick<1>}, {"submitter-B", submitQuick<2>}, {"closer", shutdown}},
+       .invariant = &kTerminatedIsEmpty},
+      {.name = "retiring-worker",
+       .story = "A task is queued for a worker that has timed out but is still in the pool.",
+       .settings = {.policy = Tomcat9, .core = 1, .max = 3},
+       .setUp = oneBusyOneIdle,
+       .threads = {{"submitter", submitAndLook}},
+       .invariant = &kRetiringWorkerHandsOver},
+      {.name = "late-growth",
+       .story = "Two long tasks arrive before the one idle worker has woken.",
+       .settings = {.policy = DubboEager33, .core = 1, .max = 8, .queue = 10},
+       .setUp = oneIdle,
+       .threads = {{"submitter", submitTwo}},
+       .invariant = &kNoWaitingBelowMax},
+      {.name = "rejected-while-idle",
+       .story = "Two tasks arrive at two idle workers, behind a queue of one.",
+       .settings = {.policy = DubboEager33, .core = 2, .max = 2, .queue = 1},
+       .setUp = twoIdle,
+       .threads = {{"submitter", submitTwo}},
+       .invariant = &kRejectsOnlyWhenFull},
+      {.name = "raised-max",
+       .story = "Max is raised while one task runs and another waits.",
+       .settings = {.policy = Tomcat11, .core = 1, .max = 1},
+       .setUp = twoTasks,
+       .threads = {{"resizer", [](Rig& rig) { rig.pool().setMaximumPoolSize(4); }}, {"submitter", submit<3>}},
+       .invariant = &kNoWaitingBelowMax},
+      {.name = "no-thread-available",
+       .story = "A task arrives at an empty pool whose thread factory gives no thread.",
+       .settings = {.policy = Tomcat11, .core = 0, .max = 2},
+       .setUp = noMoreThreads,
+       .threads = {{"submitter", submitQuick<1>}},
+       .invariant = &kAcceptedRunsOnce},
+      {.name = "early-growth",
+       .story = "One task arrives at one idle worker.",
+       .settings = {.policy = DubboEager27, .core = 1, .max = 8, .queue = 10},
+       .setUp = oneIdle,
+       .threads = {{"submitter", submit<2>}},
+       .invariant = &kNoNeedlessThread},
+      {.name = "retry-without-recheck",
+       .story = "A task arrives at a full pool just as it empties and its only worker retires.",
+       .settings = {.policy = DubboEager33, .core = 0, .max = 1, .queue = 1, .keepAliveMs = 0},
+       .setUp = twoTasks,
+       .threads = {{"submitter", submitQuick<3>}, {"finisher", finishBoth}},
+       .invariant = &kAcceptedRunsOnce},
+      {.name = "retry-after-shutdown",
+       .story = "A task arrives at a full pool just as it is stopped.",
+       .settings = {.policy = DubboEager33, .core = 1, .max = 1, .queue = 1},
+       .setUp = twoTasks,
+       .threads = {{"submitter", submitQuick<3>}, {"closer", shutdownNow}},
+       .invariant = &kTerminatedIsEmpty},
+      {.name = "count-drift",
+       .story = "A queued task is removed as the running one ends.",
+       .settings = {.policy = Tomcat11, .core = 1, .max = 1},
+       .setUp = twoTasks,
+       .threads = {{"remover", [](Rig& rig) { rig.remove(2); }}, {"finisher", [](Rig& rig) { rig.finish(1); }}},
+       .invariant = &kCountersExact},
+      {.name = "never-terminates",
+       .story = "Two tasks arrive at an empty pool while it is shut down.",
+       .settings = {.policy = Jdk, .core = 1, .max = 1},
+       .threads = {{"submitter-A", submitQuick<1>}, {"submitter-B", submitQuick<2>}, {"closer", shutdown}},
+       .invariant = &kShutdownTerminates},
+  };
+}
+
+/// Races that the JDK's rechecks were written to close.
+std::vector<Race> closedRaces() {
+  return {
+      {.name = "submit-during-shutdown",
+       .story = "One task arrives at an idle worker while the pool is shut down.",
+       .settings = {.policy = Jdk, .core = 1, .max = 1},
+       .setUp = oneIdle,
+       .threads = {{"submitter", submitQuick<2>}, {"closer", shutdown}},
+       .invariant = &kRejectedNeverRuns},
+      {.name = "last-worker-retires",
+       .story = "A task arrives as the only worker times out.",
+       .settings = {.policy = Jdk, .core = 0, .max = 1},
+       .setUp = oneIdle,
+       .threads = {{"submitter", submitQuick<2>}},
+       .invariant = &kAcceptedRunsOnce},
+      {.name = "last-slot",
+       .story = "Two tasks compete for the only thread.",
+       .settings = {.policy = Jdk, .core = 1, .max = 1},
+       .threads = {{"submitter-A", submit<1>}, {"submitter-B", submit<2>}},
+       .invariant = &kWithinMax},
+      {.name = "task-throws",
+       .story = "A task throws while another is submitted.",
+       .settings = {.policy = Jdk, .core = 1, .max = 1},
+       .setUp = oneIdle,
+       .threads = {{"submitter", [](Rig& rig) {
+                      rig.submit(2, Work::Throws);
+                      rig.submit(3, Work::Returns);
+                    }}},
+       .invariant = &kCountersExact},
+  };
+}
+
+}  // namespace
+
+scheduler::Test Race::on(spec::Policy policy) const {
+  return [this, policy] {
+    spec::Settings chosen = settings;
+    chosen.policy = policy;
+    Rig rig(chosen, kMostTasks);
+    scheduler::unexplored([&] {
+      if (setUp != nullptr) {
+        setUp(rig);
+      }
+      scheduler::settle();
+    });
+    std::vector<scheduler::Actor> actors;
+    actors.reserve(threads.size());
+    for (const Role& role : threads) {
+      actors.push_back({std::string(role.name), [&] { role.act(rig); }});
+    }
+    scheduler::concurrently(actors);
+    judge(*invariant, rig);
+  };
+}
+
+const std::vector<Race>& allRaces() {
+  static const std::vector<Race> kRaces = [] {
+    std::vector<Race> races = upstreamRaces();
+    std::ranges::move(closedRaces(), std::back_inserter(races));
+    return races;
+  }();
+  return kRaces;
+}
+
+const Race* raceNamed(std::string_view name) {
+  const auto found = std::ranges::find(allRaces(), name, &Race::name);
+  return found == allRaces().end() ? nullptr : &*found;
+}
+
+}  // namespace poolbook::races

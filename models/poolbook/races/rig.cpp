@@ -1,0 +1,144 @@
+#include "poolbook/races/rig.hpp"
+
+#include <memory>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "poolbook/scheduler/explore.hpp"
+#include "poolbook/spec/settings.hpp"
+
+namespace poolbook::races {
+
+using scheduler::note;
+
+namespace {
+
+class NumberedTask final : public jdk::Runnable {
+ public:
+  NumberedTask(int task, Work work, Fate& fate) : number(task), work_(work), fate_(fate) {}
+
+  void run() override {
+    fate_.starts.fetch_add(1, std::memory_order_relaxed);
+    note("task " + std::to_string(number) + " runs");
+    if (work_ == Work::Blocks) {
+      awaitFinish();
+    }
+    fate_.ends.fetch_add(1, std::memory_order_relaxed);
+    if (work_ == Work::Throws) {
+      sync::Thread::current().setUncaughtExceptionHandler([](auto&, const auto&) {});
+      throw std::runtime_error("the task was told to fail");
+    }
+  }
+
+  const int number;
+
+ private:
+  void awaitFinish() {
+    try {
+      fate_.gate.await();
+    } catch (const sync::InterruptedException&) {
+      note("task " + std::to_string(number) + " is interrupted");
+    }
+  }
+
+  const Work work_;
+  Fate& fate_;
+};
+
+}  // namespace
+
+Rig::Rig(const spec::Settings& settings, int tasks) : settings_(settings), fates_(static_cast<std::size_t>(tasks)) {
+  scheduler::unexplored([this] {
+    pool_ = scenario::makeReferencePool(settings_);
+    // The default names count the pools in the process, so they would differ on a replay.
+    if (!prestartsCore(settings_.policy)) {
+      pool_->setThreadFactory(jdk::numberedThreadFactory({.name = "worker-"}));
+    }
+    scheduler::settle();
+  });
+}
+
+Rig::~Rig() {  // NOLINT(bugprone-exception-escape): only outside a search, where no Rig can exist.
+  scheduler::unexplored([this] {
+    pool_->shutdownNow();
+    pool_.reset();
+  });
+}
+
+void Rig::submit(int task, Work work) {
+  Fate& fate = fateOf(task);
+  fate.task = std::make_shared<NumberedTask>(task, work, fate);
+  note("execute(task " + std::to_string(task) + ")");
+  try {
+    pool_->execute(fate.task);
+    fate.accepted = true;
+  } catch (const jdk::RejectedExecutionException&) {
+    fate.rejected = true;
+  }
+  note("task " + std::to_string(task) + (fate.accepted ? " is accepted" : " is rejected"));
+}
+
+void Rig::finish(int task) {
+  fateOf(task).gate.countDown();
+}
+
+bool Rig::remove(int task) {
+  const bool removed = pool_->remove(fateOf(task).task);
+  if (removed) {
+    fateOf(task).takenBack.store(true, std::memory_order_relaxed);
+  }
+  return removed;
+}
+
+void Rig::shutdownNow() {
+  for (const jdk::Task& task : pool_->shutdownNow()) {
+    fateOf(task.as<NumberedTask>()->number).takenBack.store(true, std::memory_order_relaxed);
+  }
+}
+
+void Rig::occupy(int task) {
+  submit(task);
+  scheduler::settle();
+}
+
+void Rig::runOutTheClock() {
+  scheduler::settle();
+  for (auto next = scheduler::nextTimeout(); !next.isNever(); next = scheduler::nextTimeout()) {
+    scheduler::advance(next.when() - sync::Clock::now());
+  }
+}
+
+void Rig::finishAll() {
+  for (Fate& fate : fates_) {
+    fate.gate.countDown();
+  }
+  runOutTheClock();
+}
+
+std::vector<int> Rig::tasksWhere(bool (*test)(const Fate&)) const {
+  std::vector<int> tasks;
+  for (int task = 1; task <= std::ssize(fates_); ++task) {
+    if (test(fate(task))) {
+      tasks.push_back(task);
+    }
+  }
+  return tasks;
+}
+
+std::vector<int> Rig::queued() const {
+  std::vector<int> tasks;
+  for (const jdk::Task& task : pool_->getQueuedTasks()) {
+    tasks.push_back(task.as<NumberedTask>()->number);
+  }
+  return tasks;
+}
+
+std::string Rig::describe() const {
+  const char* state = pool_->isTerminated() ? "terminated" : pool_->isShutdown() ? "shutting down" : "running";
+  const std::vector<int> running = tasksWhere([](const Fate& fate) { return fate.isRunning(); });
+  return fmt::format("the pool is {}, with {} of max {} threads, running [{}] and queued [{}]", state,
+                     pool_->getPoolSize(), pool_->getMaximumPoolSize(), fmt::join(running, ", "), fmt::join(queued(), ", "));
+}
+
+}  // namespace poolbook::races

@@ -1,0 +1,65 @@
+/// @file
+/// A schedule is a series of choices. These are the words for them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace poolbook::scheduler::detail {
+
+/// One thing that could happen next.
+struct Option {
+  enum class Kind : std::uint8_t { Run, Spin, TimeOut, WakeWaiter };
+
+  Kind kind = Kind::Run;
+  int target = 0;  ///< The strand's id, or the waiter's place in line.
+  int cost = 0;    ///< 1 for a preemption.
+  /// A digest of the program's whole state and of this option. Equal digests have equal futures.
+  std::uint64_t digest = 0;
+};
+
+/// Where a choice is made: at this strand's n-th step. Unlike a count of all the choices so far,
+/// it usually still means the same place after an earlier choice is changed.
+struct Place {
+  int strand = 0;
+  int step = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+/// A choice of anything but the first option. A list of these is a whole schedule.
+struct Deviation {
+  Place place;
+  int target = 0;
+
+  bool operator==(const Deviation&) const = default;
+};
+
+using Schedule = std::vector<Deviation>;
+
+class Chooser {
+ public:
+  virtual ~Chooser() = default;
+
+  /// Returns an index into `options`. There are at least two, and the first costs nothing.
+  virtual std::size_t choose(Place place, std::span<const Option> options) = 0;
+};
+
+/// Such as `s1-1.4.2-2.9.3`: the format's version, then strand.step.target for each deviation.
+std::string tokenOf(const Schedule& schedule);
+/// @throws BadToken
+Schedule scheduleOf(const std::string& token);
+
+/// Folds `value` into `digest`, so that order matters and every bit affects every other.
+constexpr std::uint64_t mix(std::uint64_t digest, std::uint64_t value) {
+  // The constants are those of the SplitMix64 generator.
+  std::uint64_t bits = (digest + 0x9E37'79B9'7F4A'7C15) * 0xBF58'476D'1CE4'E5B9 + value;
+  bits = (bits ^ (bits >> 30)) * 0xBF58'476D'1CE4'E5B9;
+  bits = (bits ^ (bits >> 27)) * 0x94D0'49BB'1331'11EB;
+  return bits ^ (bits >> 31);
+}
+
+}  // namespace poolbook::scheduler::detail

@@ -1,0 +1,223 @@
+// What the search's runtime does as a thread takes its steps. Picking the next thread is in
+// search_runtime_choices.cpp.
+
+#include "poolbook/scheduler/detail/search_runtime.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace poolbook::scheduler::detail {
+
+using sync::detail::Access;
+using sync::detail::Cell;
+
+SearchRuntime::SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares, bool tracing)
+    : chooser_(chooser), options_(options), spares_(spares), tracing_(tracing), progress_(1) {}
+
+RunReport SearchRuntime::runOnce(const Test& test) {
+  const int reportsBefore = sanitizerReports();
+  try {
+    run([&] { failingOnException(test); });
+  } catch (const Deadlock& deadlock) {
+    fail(Violation::Kind::Deadlock, "no deadlock", deadlock.what());
+    report_.leftThreads = true;
+  }
+  const Unobserved unobserved;
+  if (sanitizerReports() > reportsBefore) {
+    report_.violation.reset();  // After a data race, nothing else about the run can be trusted.
+    fail(Violation::Kind::DataRace, "no data race", "ThreadSanitizer's report is on standard error");
+  }
+  // Not until now: ThreadSanitizer would take two strands on one carrier to be ordered.
+  std::ranges::move(used_, std::back_inserter(spares_));
+  if (report_.violation) {
+    report_.violation->preemptions = report_.preemptions;
+    report_.violation->token = tokenOf(report_.schedule);
+  }
+  return std::move(report_);
+}
+
+void SearchRuntime::failingOnException(const std::function<void()>& body) {
+  try {
+    body();
+  } catch (...) {
+    fail(Violation::Kind::Exception, "no thread throws",
+         sync::Thread::current().getName() + " threw: " + sync::messageOf(std::current_exception()));
+  }
+}
+
+SearchRuntime& SearchRuntime::current() {
+  auto* runtime = dynamic_cast<SearchRuntime*>(sync::detail::context.runtime);
+  if (runtime == nullptr) {
+    throw sync::IllegalStateException("this call works only inside scheduler::explore");
+  }
+  return *runtime;
+}
+
+std::unique_ptr<Carrier> SearchRuntime::newCarrier() {
+  std::unique_ptr<Carrier> carrier;
+  {
+    const Unobserved unobserved;
+    if (!spares_.empty()) {
+      carrier = std::move(spares_.back());
+      spares_.pop_back();
+    }
+  }
+  if (!carrier) {
+    carrier = std::make_unique<Carrier>();
+    carrier->stayOnProcessor(Carrier::currentProcessor());
+  }
+  return carrier;
+}
+
+void SearchRuntime::retire(std::unique_ptr<Carrier> carrier) {
+  used_.push_back(std::move(carrier));
+}
+
+// Calls from the test.
+
+void SearchRuntime::addUnexplored(int levels) {
+  const Unobserved unobserved;
+  unexplored_ += levels;
+}
+
+void SearchRuntime::retireCaller() {
+  const Unobserved unobserved;
+  progressOf(currentStrand()).retiring = true;
+}
+
+void SearchRuntime::fail(Violation::Kind kind, const std::string& invariant, const std::string& detail) {
+  const Unobserved unobserved;
+  if (!report_.violation) {
+    report_.violation = {.kind = kind, .invariant = invariant, .detail = detail};
+  }
+}
+
+void SearchRuntime::recordOutcome(const std::string& outcome) {
+  const Unobserved unobserved;
+  report_.outcomes.push_back(outcome);
+}
+
+void SearchRuntime::note(const std::string& text) {
+  const Unobserved unobserved;
+  if (Tracer* trace = tracer()) {
+    trace->note(currentStrand(), text);
+  }
+}
+
+// Calls from sync.
+
+void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
+  publishToCallerOfRun();
+  UnobservedLock guard(mutex());
+  Strand& self = currentStrand();
+  Progress& progress = progressOf(self);
+  self.where = where;
+  self.wantedLock = lock;
+  // A strand that was chosen a moment ago has done nothing since. Pausing it again would only
+  // repeat that choice.
+  const bool mayGoOn = std::exchange(progress.justChosen, false) || progress.retiring;
+  if (!mayGoOn || !self.lockIsFree()) {
+    endTurnAndWait(guard, self);
+  }
+  self.wantedLock = nullptr;
+}
+
+void SearchRuntime::beforeAccess(Cell& /*cell*/, Where where) {
+  pauseBeforeStep(nullptr, where);
+}
+
+void SearchRuntime::afterAccess(Cell& cell, const Access& access, Where where) {
+  const Unobserved unobserved;
+  History& history = progressOf(currentStrand()).history;
+  if (access.kind == Access::Kind::Read || access.kind == Access::Kind::FailedUpdate) {
+    history.read(cell);
+  } else {
+    history.write(cell);
+  }
+  if (Tracer* trace = tracer()) {
+    trace->access(currentStrand(), cell, access, where);
+  }
+}
+
+void SearchRuntime::beforeLock(Cell& cell, Where where) {
+  pauseBeforeStep(&cell, where);
+  setLocked(cell, true, where);
+}
+
+void SearchRuntime::beforeUnlock(Cell& cell, Where where) {
+  setLocked(cell, false, where);
+}
+
+void SearchRuntime::setLocked(Cell& cell, bool locked, Where where) {
+  const Unobserved unobserved;
+  cell.locked = locked;
+  progressOf(currentStrand()).history.write(cell);
+  if (Tracer* trace = tracer()) {
+    trace->step(currentStrand(), std::string(locked ? "lock " : "unlock ") + cell.name, where);
+  }
+}
+
+// So that it is not offered as an option while it could do nothing but wait for the lock.
+void SearchRuntime::willRelock(Cell& cell) {
+  const Unobserved unobserved;
+  currentStrand().wantedLock = &cell;
+}
+
+sync::TimePoint SearchRuntime::now() {
+  const Unobserved unobserved;
+  progressOf(currentStrand()).history.add(static_cast<std::uint64_t>(clock().time_since_epoch().count()));
+  return clock();
+}
+
+void SearchRuntime::start(sync::ThreadPtr thread, Where where) {
+  sync::Thread& started = *thread;
+  VirtualRuntime::start(std::move(thread), where);
+  const Unobserved unobserved;
+  progressOf(*strandOf(started)).history = progressOf(currentStrand()).history.fork();
+  if (Tracer* trace = tracer()) {
+    trace->step(currentStrand(), "start " + started.getName(), where);
+  }
+}
+
+void SearchRuntime::park(sync::Deadline deadline, Where where) {
+  {
+    const Unobserved unobserved;
+    progressOf(currentStrand()).history.add(0);  // It has moved on, whether or not it now blocks.
+  }
+  VirtualRuntime::park(deadline, where);
+}
+
+void SearchRuntime::unpark(sync::Thread& thread, Where where) {
+  VirtualRuntime::unpark(thread, where);
+  const Unobserved unobserved;
+  if (Tracer* trace = tracer()) {
+    trace->step(currentStrand(), "wake " + thread.getName(), where);
+  }
+}
+
+void SearchRuntime::yield(Where where) {
+  publishToCallerOfRun();
+  UnobservedLock guard(mutex());
+  Strand& self = currentStrand();
+  Progress& progress = progressOf(self);
+  self.where = where;
+  progress.history.add(0);
+  progress.yieldedAt = ++yields_;
+  progress.justChosen = true;
+  endTurnAndWait(guard, self);
+}
+
+SearchRuntime::Progress& SearchRuntime::progressOf(const Strand& strand) {
+  const auto id = static_cast<std::size_t>(strand.id);
+  if (id >= progress_.size()) {
+    progress_.resize(id + 1);
+  }
+  return progress_[id];
+}
+
+Tracer* SearchRuntime::tracer() {
+  return tracing_ && isExploring() && !progressOf(currentStrand()).retiring ? &report_.trace : nullptr;
+}
+
+}  // namespace poolbook::scheduler::detail

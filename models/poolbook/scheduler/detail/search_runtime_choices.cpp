@@ -1,0 +1,158 @@
+// Which thread may go next, and what each option costs.
+
+#include <algorithm>
+
+#include "poolbook/scheduler/detail/search_runtime.hpp"
+
+namespace poolbook::scheduler::detail {
+
+namespace {
+
+using Kind = Option::Kind;
+
+bool canRun(const Strand& strand) {
+  return strand.state == Strand::State::Ready && strand.lockIsFree();
+}
+
+bool canTimeOut(const Strand& strand) {
+  return strand.state == Strand::State::Parked && !strand.deadline.isNever() && strand.lockIsFree();
+}
+
+}  // namespace
+
+void SearchRuntime::becameReady(Strand& strand) {
+  progressOf(strand).justChosen = true;
+}
+
+Strand* SearchRuntime::turnEnded(Strand* self) {
+  if (++steps_ > options_.maxSteps) {
+    fail(Violation::Kind::NeverEnds, "every run ends",
+         "the run was still going after " + std::to_string(options_.maxSteps) + " steps");
+    endRun();
+    return nullptr;
+  }
+  if (spinsInARow_ > kSpinsBeforeTimePasses) {
+    fireNextTimeouts();
+  }
+  const sync::TimePoint before = clock();
+  for (listOptions(self); available_.empty(); listOptions(self)) {
+    if (!wakeAfterQuiet()) {
+      return nullptr;
+    }
+  }
+  spinsInARow_ = available_.front().kind == Kind::Spin ? spinsInARow_ + 1 : 0;
+
+  const Option chosen = choose();
+  Strand& next = *std::ranges::find(liveStrands(), chosen.target, &Strand::id);
+  if (tracing_ && isExploring()) {
+    report_.trace.switched(self, next, chosen, clock() > before);
+  }
+  if (chosen.kind == Kind::TimeOut) {
+    fireTimeoutsUntil(next.deadline.when());
+  }
+  progressOf(next).yieldedAt = 0;
+  running_ = next.id;
+  return &next;
+}
+
+// Going on with the same strand is free, and then any other is a preemption. If it cannot go on,
+// the choice among the others is free.
+void SearchRuntime::listOptions(const Strand* self) {
+  available_.clear();
+  const auto isEager = [this](const Strand& strand) {
+    return canRun(strand) && progressOf(strand).yieldedAt == 0;
+  };
+  const bool selfCanGoOn = self != nullptr && isEager(*self) && !progressOf(*self).justChosen;
+  if (selfCanGoOn) {
+    available_.push_back({Kind::Run, self->id, 0});
+  }
+  for (const Strand& strand : liveStrands()) {
+    if (isEager(strand) && !(selfCanGoOn && &strand == self)) {
+      available_.push_back({Kind::Run, strand.id, selfCanGoOn ? 1 : 0});
+    }
+  }
+  listSpinners(self);
+  if (available_.empty()) {
+    return;  // Time will pass by itself, which is no preemption.
+  }
+  for (const Strand& strand : liveStrands()) {
+    if (canTimeOut(strand)) {
+      available_.push_back({Kind::TimeOut, strand.id, 1});
+    }
+  }
+}
+
+// A strand that has yielded goes last, and the longest waiting of those first. Any other order is
+// a preemption. Otherwise two spinners could pass the turn to and fro for free, and for ever.
+void SearchRuntime::listSpinners(const Strand* self) {
+  std::vector<const Strand*> spinners;
+  for (const Strand& strand : liveStrands()) {
+    if (canRun(strand) && progressOf(strand).yieldedAt > 0) {
+      spinners.push_back(&strand);
+    }
+  }
+  std::ranges::sort(spinners, {}, [this](const Strand* strand) { return progressOf(*strand).yieldedAt; });
+  for (const Strand* spinner : spinners) {
+    if (available_.empty() || spinner != self) {
+      available_.push_back({Kind::Spin, spinner->id, available_.empty() ? 0 : 1});
+    }
+  }
+}
+
+std::size_t SearchRuntime::chooseWaiter(std::size_t waiters) {
+  const Unobserved unobserved;
+  if (waiters == 1 || !options_.anyWaiterMayWake) {
+    return 0;
+  }
+  available_.clear();
+  for (std::size_t place = 0; place < waiters; ++place) {
+    available_.push_back({Kind::WakeWaiter, static_cast<int>(place), 0});
+  }
+  const auto place = static_cast<std::size_t>(choose().target);
+  progressOf(currentStrand()).history.add(place);
+  return place;
+}
+
+Option SearchRuntime::choose() {
+  Progress& chooser = progress_[static_cast<std::size_t>(running_)];
+  const Place place{running_, ++chooser.steps};
+  if (available_.size() == 1 || !isExploring()) {
+    return available_.front();
+  }
+  const std::uint64_t state = digestOfState();
+  for (Option& option : available_) {
+    const auto target = static_cast<std::size_t>(option.target);
+    // A strand is named by its history, since its id depends on the order of unrelated starts.
+    option.digest = option.kind == Kind::WakeWaiter ? mix(mix(state, chooser.history.digest()), target)
+                                                    : mix(state, progress_[target].history.digest());
+  }
+
+  const std::size_t index = chooser_.choose(place, available_);
+  const Option chosen = available_[index];
+  ++report_.choices;
+  report_.preemptions += chosen.cost;
+  if (index != 0) {
+    report_.schedule.push_back({place, chosen.target});
+  }
+  return chosen;
+}
+
+// Sums, so that the order of the strands does not matter.
+std::uint64_t SearchRuntime::digestOfState() {
+  std::uint64_t sum = 0;
+  for (const Progress& progress : progress_) {
+    sum += progress.history.digest();
+  }
+  for (const Strand& strand : liveStrands()) {
+    const Progress& progress = progressOf(strand);
+    const auto spinnersAhead = std::ranges::count_if(progress_, [&](const Progress& other) {
+      return other.yieldedAt > 0 && other.yieldedAt <= progress.yieldedAt;
+    });
+    std::uint64_t digest = mix(progress.history.digest(), static_cast<std::uint64_t>(strand.state));
+    digest = mix(digest, (strand.permit ? 2U : 0U) + (progress.justChosen ? 1U : 0U));
+    sum += mix(digest, static_cast<std::uint64_t>(spinnersAhead));
+  }
+  return mix(sum, static_cast<std::uint64_t>(clock().time_since_epoch().count()));
+}
+
+}  // namespace poolbook::scheduler::detail

@@ -1,0 +1,98 @@
+#include "poolbook/scheduler/detail/tracer.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+namespace poolbook::scheduler::detail {
+
+using sync::detail::Access;
+
+namespace {
+
+/// `execute`, from `virtual void jdk::ThreadPoolExecutor::execute(const Task &)`. A lambda goes by
+/// the name of the function that it is in.
+std::string plainName(std::string signature) {
+  constexpr std::string_view kAnonymous = "(anonymous namespace)";
+  for (auto at = signature.find(kAnonymous); at != std::string::npos; at = signature.find(kAnonymous)) {
+    signature.erase(at, kAnonymous.size());
+  }
+  signature.erase(std::min(signature.find('('), signature.size()));
+  const std::string name = signature.substr(signature.find_last_of(": *&") + 1);
+  return name.empty() || name.front() == '<' ? "lambda" : name;
+}
+
+std::string whyItStopped(const Strand& strand, const Option& option) {
+  if (strand.state == Strand::State::Settling) {
+    return strand.name + " waits for the others";
+  }
+  if (strand.state == Strand::State::Parked) {
+    return strand.name + " waits in " + plainName(strand.where.function_name());
+  }
+  if (!strand.lockIsFree()) {
+    return strand.name + " waits for " + strand.wantedLock->name;
+  }
+  return strand.name + (option.cost > 0 ? " is preempted" : " gives way");
+}
+
+const char* verbFor(Access::Kind kind) {
+  switch (kind) {
+    case Access::Kind::Read:
+      return "read ";
+    case Access::Kind::Write:
+      return "write ";
+    case Access::Kind::Update:
+      return "update ";
+    case Access::Kind::FailedUpdate:
+      break;
+  }
+  return "CAS fails: ";
+}
+
+}  // namespace
+
+TraceStep& Tracer::addStep(const Strand& strand, std::string what) {
+  auto column = std::ranges::find(strandIds_, strand.id);
+  if (column == strandIds_.end()) {
+    names_.push_back(strand.name);
+    column = strandIds_.insert(column, strand.id);
+  }
+  return steps_.emplace_back(TraceStep{.thread = static_cast<int>(column - strandIds_.begin()),
+                                       .what = std::move(what),
+                                       .switchReason = std::exchange(pendingReason_, {})});
+}
+
+void Tracer::step(const Strand& strand, std::string what, Where where) {
+  TraceStep& added = addStep(strand, std::move(what));
+  added.function = plainName(where.function_name());
+  added.file = where.file_name();
+  added.line = static_cast<int>(where.line());
+}
+
+void Tracer::access(const Strand& strand, const sync::detail::Cell& cell, const Access& access, Where where) {
+  step(strand, verbFor(access.kind) + std::string(cell.name) + " = " + access.describe(access.value), where);
+}
+
+void Tracer::note(const Strand& strand, const std::string& text) {
+  addStep(strand, text);
+}
+
+void Tracer::switched(const Strand* previous, const Strand& next, const Option& option, bool timePassed) {
+  const std::string ranLast = std::exchange(running_, next.name);
+  const bool timesOut = timePassed || option.kind == Option::Kind::TimeOut;
+  if (!timesOut && (steps_.empty() || previous == &next)) {
+    return;
+  }
+  std::string reason = previous == nullptr ? ranLast + " ends" : whyItStopped(*previous, option);
+  if (timesOut) {
+    reason += "; the timeout of " + next.name + (timePassed ? " fires" : " fires early");
+  }
+  pendingReason_ += (pendingReason_.empty() ? "" : "; ") + reason;
+}
+
+void Tracer::copyInto(Violation& violation) const {
+  violation.threads = names_;
+  violation.trace = steps_;
+}
+
+}  // namespace poolbook::scheduler::detail

@@ -1,0 +1,178 @@
+#include "poolbook/scheduler/explore.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "poolbook/scheduler/detail/depth_first.hpp"
+#include "poolbook/scheduler/detail/search_runtime.hpp"
+#include "poolbook/scheduler/detail/single_schedules.hpp"
+
+namespace poolbook::scheduler {
+
+using detail::RunReport;
+using detail::Schedule;
+using detail::SearchRuntime;
+
+namespace {
+
+class Search {
+ public:
+  Search(const Test& test, const SearchOptions& options) : test_(test), options_(options) {
+    if (options.bound < 0 || options.samples < 0 || options.maxSchedules < 0 || options.maxSteps < 1) {
+      throw sync::IllegalArgumentException("a search's limits must not be negative, and it needs a step");
+    }
+  }
+
+  SearchResult explore() {
+    Coverage& coverage = result_.coverage;
+    while (coverage.completeBound < options_.bound && !coverage.exhaustive && coverBound(coverage.completeBound + 1)) {
+    }
+    if (!coverage.exhaustive) {
+      sample();
+    }
+    if (failure_) {
+      shrink(*failure_);
+      addTrace(*failure_);
+    }
+    return std::move(result_);
+  }
+
+  /// One traced run. Returns the deviations that it really made.
+  Schedule runAlone(detail::Chooser& chooser) {
+    RunReport report = run(chooser, true);
+    keep(report.violation, report.trace);
+    result_.coverage.schedules = 1;
+    return report.schedule;
+  }
+
+  SearchResult takeResult() { return std::move(result_); }
+
+ private:
+  RunReport run(detail::Chooser& chooser, bool tracing = false) {
+    RunReport report = SearchRuntime(chooser, options_, spares_, tracing).runOnce(test_);
+    result_.outcomes.insert(report.outcomes.begin(), report.outcomes.end());
+    return report;
+  }
+
+  /// Returns false if the run was a failure, which is kept.
+  bool passes(detail::Chooser& chooser) {
+    RunReport report = run(chooser);
+    mostChoices_ = std::max(mostChoices_, report.choices);
+    if (report.violation) {
+      failure_ = std::move(report);
+    }
+    return !failure_;
+  }
+
+  /// Returns whether it got through every schedule with up to `bound` preemptions.
+  bool coverBound(int bound) {
+    constexpr std::int64_t kProgressEvery = 1024;
+    Coverage& coverage = result_.coverage;
+    const std::int64_t before = coverage.schedules;
+    detail::DepthFirst search(bound, options_.hashing);
+    do {
+      coverage.cutShort = coverage.schedules == options_.maxSchedules;
+      if (coverage.cutShort) {
+        return false;
+      }
+      if (++coverage.schedules % kProgressEvery == 0 && options_.progress) {
+        options_.progress(bound, coverage.schedules);
+      }
+      if (!passes(search)) {
+        return false;
+      }
+    } while (search.advance());
+    coverage.completeBound = bound;
+    coverage.schedulesAtBound = coverage.schedules - before;
+    coverage.exhaustive = !search.hitBound();
+    return true;
+  }
+
+  void sample() {
+    Coverage& coverage = result_.coverage;
+    coverage.seed = options_.seed;
+    detail::Random random(options_.seed);
+    while (!failure_ && coverage.samples < options_.samples) {
+      if (coverage.samples++ % 2 == 0) {
+        detail::RandomWalk walk(random);
+        passes(walk);
+      } else {
+        detail::Pct pct(random, static_cast<std::uint64_t>(mostChoices_));
+        passes(pct);
+      }
+    }
+  }
+
+  /// Drops deviations, in long runs and then singly, for as long as the same thing goes wrong.
+  void shrink(RunReport& failure) {
+    for (std::size_t length = std::max<std::size_t>(failure.schedule.size() / 2, 1); length > 0; length /= 2) {
+      while (dropAny(failure, length)) {
+      }
+    }
+  }
+
+  bool dropAny(RunReport& failure, std::size_t length) {
+    // Each such run costs its threads for good.
+    constexpr int kMostAbandonedRuns = 50;
+    for (std::size_t first = 0; first + length <= failure.schedule.size() && abandoned_ < kMostAbandonedRuns; ++first) {
+      Schedule fewer = failure.schedule;
+      const auto begin = fewer.begin() + static_cast<std::ptrdiff_t>(first);
+      fewer.erase(begin, begin + static_cast<std::ptrdiff_t>(length));
+      detail::Follow follow(fewer);
+      RunReport report = run(follow);
+      abandoned_ += report.leftThreads ? 1 : 0;
+      if (report.violation && failure.violation && report.violation->invariant == failure.violation->invariant &&
+          report.preemptions <= failure.preemptions) {
+        failure = std::move(report);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // Tracing is slow, so it is done only for the final schedule, by running that again.
+  void addTrace(const RunReport& failure) {
+    detail::Follow follow(failure.schedule);
+    keep(failure.violation, run(follow, true).trace);
+  }
+
+  void keep(const std::optional<Violation>& violation, const detail::Tracer& trace) {
+    result_.violation = violation;
+    if (result_.violation) {
+      trace.copyInto(*result_.violation);
+    }
+  }
+
+  const Test& test_;
+  const SearchOptions& options_;
+  detail::Carriers spares_;
+  SearchResult result_;
+  std::optional<RunReport> failure_;
+  int mostChoices_ = 0;
+  int abandoned_ = 0;
+};
+
+}  // namespace
+
+SearchResult explore(const Test& test, const SearchOptions& options) {
+  return Search(test, options).explore();
+}
+
+SearchResult replay(const Test& test, const std::string& token, const SearchOptions& options) {
+  const Schedule wanted = detail::scheduleOf(token);
+  detail::Follow follow(wanted);
+  Search search(test, options);
+  if (search.runAlone(follow) != wanted) {
+    throw BadToken("the replay token does not fit: it is for another test, or the code has changed");
+  }
+  return search.takeResult();
+}
+
+SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choices, const SearchOptions& options) {
+  detail::Listed listed(choices);
+  Search search(test, options);
+  search.runAlone(listed);
+  return search.takeResult();
+}
+
+}  // namespace poolbook::scheduler

@@ -1,0 +1,68 @@
+// The part of explore.hpp that a Test calls.
+
+#include <atomic>
+
+#include "poolbook/scheduler/detail/search_runtime.hpp"
+#include "poolbook/scheduler/explore.hpp"
+
+namespace poolbook::scheduler {
+
+using detail::SearchRuntime;
+
+void concurrently(const std::vector<Actor>& actors) {
+  SearchRuntime& runtime = SearchRuntime::current();
+  std::vector<sync::ThreadPtr> threads;
+  std::atomic<std::size_t> ended = 0;
+  // Starting and joining the threads are not what is being tested, so they add no schedules.
+  unexplored([&] {
+    for (const Actor& actor : actors) {
+      threads.push_back(sync::startThread(actor.name, [&] {
+        runtime.failingOnException(actor.body);
+        runtime.retireCaller();
+        ended.fetch_add(1, std::memory_order_relaxed);
+      }));
+    }
+  });
+  const auto joinAll = [&] {
+    for (const sync::ThreadPtr& thread : threads) {
+      thread->joinUninterruptibly();
+    }
+  };
+
+  settle();
+  if (ended.load(std::memory_order_relaxed) == actors.size()) {
+    unexplored(joinAll);
+  } else {
+    joinAll();  // An actor is waiting for a timeout, or for ever.
+    settle();
+  }
+}
+
+void unexplored(const std::function<void()>& part) {
+  SearchRuntime& runtime = SearchRuntime::current();
+  runtime.addUnexplored(1);
+  try {
+    part();
+  } catch (...) {
+    runtime.addUnexplored(-1);
+    throw;
+  }
+  runtime.addUnexplored(-1);
+}
+
+void check(bool holds, const std::string& invariant, const std::string& detail) {
+  SearchRuntime& runtime = SearchRuntime::current();
+  if (!holds) {
+    runtime.fail(Violation::Kind::Invariant, invariant, detail);
+  }
+}
+
+void recordOutcome(const std::string& outcome) {
+  SearchRuntime::current().recordOutcome(outcome);
+}
+
+void note(const std::string& text) {
+  SearchRuntime::current().note(text);
+}
+
+}  // namespace poolbook::scheduler
