@@ -9,4 +9,5 @@ if(POOLBOOK_BUILD_PROGRAM)
   poolbook_library(scenario
     LINKS poolbook::scheduler poolbook::spec fmt::fmt
     PRIVATE_LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  poolbook_library(races LINKS poolbook::scenario)
 endif()

@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
-include(GoogleTest)
+find_package(rapidcheck REQUIRED)
 
 add_subdirectory(examples)
 add_subdirectory(properties)
+add_subdirectory(interleavings)
 add_subdirectory(cli)
 add_subdirectory(setup)

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp)
 add_executable(poolbook ${sources})
-target_link_libraries(poolbook PRIVATE poolbook::scenario CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(poolbook PRIVATE poolbook::races CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(poolbook PRIVATE POOLBOOK_VERSION="${PROJECT_VERSION}")
 poolbook_compile_options(poolbook)
 

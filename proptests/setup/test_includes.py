@@ -9,16 +9,18 @@ FOLDERS = ["reference", "models", "tutorials"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](.+?)[>"]', re.MULTILINE)
 
 # What each layer may include, besides itself and the standard library.
-REFERENCE = {"sync", "jdk", "tomcat", "dubbo"}
-MODELS = {"spec", "scheduler", "scenario"}
+REFERENCE = {"sync", "jdk", "tomcat", "dubbo", "hardened"}
+MODELS = {"spec", "scheduler", "scenario", "races"}
 ALLOWED = {
     "sync": set(),
     "jdk": {"sync"},
     "tomcat": {"sync", "jdk"},
     "dubbo": {"sync", "jdk"},
+    "hardened": {"sync", "jdk"},
     "spec": set(),  # Sharing code with the pools would let one bug hide in both.
-    "scheduler": REFERENCE,
-    "scenario": REFERENCE | MODELS | {"third party"},
+    "scheduler": REFERENCE | {"third party"},  # Only the system's own headers, to pin threads.
+    "scenario": REFERENCE | {"spec", "scheduler", "third party"},
+    "races": REFERENCE | MODELS | {"third party"},
     "tutorials": REFERENCE | MODELS | {"third party"},
 }
 

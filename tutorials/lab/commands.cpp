@@ -10,6 +10,7 @@
 #include "poolbook/spec/settings.hpp"
 
 #include "compare.hpp"
+#include "explore.hpp"
 #include "run_steps.hpp"
 #include "run_workload.hpp"
 
@@ -62,6 +63,13 @@ constexpr NumberFlag kQueue{.name = "--queue", .unbounded = spec::kUnboundedQueu
 // With --one-at-a-time, a task takes two steps.
 constexpr NumberFlag kTasks{.name = "--tasks", .least = 1, .most = scenario::kMaxSteps / 2};
 
+constexpr NumberFlag kBurstTasks{
+    .name = "with --burst, --tasks", .least = 1, .most = kMaxBurstTasks};
+constexpr NumberFlag kBound{.name = "--bound", .unbounded = scheduler::kNoBound};
+constexpr NumberFlag kSamples{.name = "--samples"};
+constexpr NumberFlag kSeed{.name = "--seed", .most = INT64_MAX};
+constexpr NumberFlag kMaxSchedules{.name = "--max-schedules"};
+
 std::vector<Policy> chosenPolicies(const std::vector<std::string>& names) {
   std::vector<Policy> policies;
   for (const std::string& name : names) {
@@ -73,7 +81,12 @@ std::vector<Policy> chosenPolicies(const std::vector<std::string>& names) {
   return policies;
 }
 
-Comparison compareFlags(const CompareArguments& arguments, const Traffic& traffic) {
+struct ChosenPools {
+  std::vector<spec::Settings> pools;
+  std::vector<std::string> notes;
+};
+
+ChosenPools choosePools(const CompareArguments& arguments) {
   spec::Settings settings{.core = kCore.parse(arguments.core),
                           .max = kMax.parse(arguments.max),
                           .queue = kQueue.parse(arguments.queue)};
@@ -93,14 +106,44 @@ Comparison compareFlags(const CompareArguments& arguments, const Traffic& traffi
       pools.push_back(settings);
     }
   }
-  Comparison comparison = compare(pools, traffic);
-  comparison.notes = std::move(notes);
-  return comparison;
+  return {pools, notes};
+}
+
+BurstReport compareBurst(const CompareArguments& arguments) {
+  const auto [pools, notes] = choosePools(arguments);
+  BurstReport report{.tasks = static_cast<int>(kBurstTasks.parse(arguments.tasks)), .notes = notes};
+  for (const spec::Settings& settings : pools) {
+    if (spec::Model(settings).threads() > kMaxBurstTasks) {
+      throw InputError(fmt::format(
+          "with --burst, --core must be at most {} for {}, which starts its core threads at once",
+          kMaxBurstTasks, nameOf(settings.policy)));
+    }
+  }
+  for (const spec::Settings& settings : pools) {
+    report.columns.push_back(exploreBurst(settings, report.tasks));
+  }
+  return report;
+}
+
+const races::Race& chosenRace(const std::string& name) {
+  if (name.empty()) {
+    throw InputError("give the name of a race; 'poolbook explore --list' shows them");
+  }
+  const races::Race* race = races::raceNamed(scenario::normalWord(name));
+  if (race == nullptr) {
+    throw InputError(fmt::format("unknown race {}; 'poolbook explore --list' shows them",
+                                 scenario::inQuotes(name)));
+  }
+  return *race;
 }
 
 }  // namespace
 
 Status compareCommand(const CompareArguments& arguments, const CommonArguments& common) {
+  if (arguments.burst) {
+    print(compareBurst(arguments), common);
+    return Status::Fine;
+  }
   const Traffic traffic{.tasks = kTasks.parse(arguments.tasks),
                         .oneAtATime = arguments.oneAtATime,
                         .threads = threadsOf(common)};
@@ -109,7 +152,10 @@ Status compareCommand(const CompareArguments& arguments, const CommonArguments& 
                                                                  : chosenPolicies(arguments.pools);
     print(compareUrl(*arguments.url, versions, traffic), common);
   } else {
-    print(compareFlags(arguments, traffic), common);
+    const auto [pools, notes] = choosePools(arguments);
+    Comparison comparison = compare(pools, traffic);
+    comparison.notes = notes;
+    print(comparison, common);
   }
   return Status::Fine;
 }
@@ -123,6 +169,30 @@ Status runCommand(const std::string& path, const CommonArguments& common) {
   const StepsReport report = runSteps(path, scenario, threadsOf(common));
   print(report, common);
   return report.failures == 0 ? Status::Fine : Status::Violation;
+}
+
+Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& common) {
+  if (arguments.list) {
+    print(RaceList(), common);
+    return Status::Fine;
+  }
+  const races::Race& race = chosenRace(arguments.name);
+  const Policy policy =
+      arguments.pool ? scenario::parsePolicy(*arguments.pool) : race.settings.policy;
+  if (!race.invariant->appliesTo(policy)) {
+    throw InputError(
+        fmt::format("--pool {} does not apply to {}: only an eager pool aims to keep {} ({})",
+                    nameOf(policy), race.name, race.invariant->name, race.invariant->statement));
+  }
+  const scheduler::SearchOptions options{
+      .bound = static_cast<int>(kBound.parse(arguments.bound)),
+      .samples = kSamples.parse(arguments.samples),
+      .seed = static_cast<std::uint64_t>(kSeed.parse(arguments.seed)),
+      .maxSchedules = kMaxSchedules.parse(arguments.maxSchedules),
+  };
+  const Exploration exploration = exploreRace(race, policy, options, arguments.replay);
+  print(exploration, common);
+  return exploration.result.violation ? Status::Violation : Status::Fine;
 }
 
 Status serveCommand(const CommonArguments& common) {

@@ -24,12 +24,25 @@ struct CompareArguments {
   std::string tasks = "8";
   std::vector<std::string> pools;
   bool oneAtATime = false;
+  bool burst = false;
   std::optional<std::string> url;
+};
+
+struct ExploreArguments {
+  std::string name;
+  bool list = false;
+  std::optional<std::string> pool;
+  std::string bound = "2";
+  std::string samples = "0";
+  std::string seed = "1";
+  std::string maxSchedules = "10000000";
+  std::optional<std::string> replay;
 };
 
 /// Each of these throws scenario::InputError for bad input, before it has printed any result.
 Status compareCommand(const CompareArguments& arguments, const CommonArguments& common);
 Status runCommand(const std::string& path, const CommonArguments& common);
+Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& common);
 Status serveCommand(const CommonArguments& common);
 
 }  // namespace poolbook::lab

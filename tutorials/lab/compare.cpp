@@ -128,10 +128,7 @@ void printText(const Comparison& comparison) {
   for (const Column& column : comparison.columns) {
     printWarnings(column.name, column.warnings);
   }
-  for (const std::string& note : comparison.notes) {
-    fmt::print("\n");
-    printParagraph("note:", note);
-  }
+  printNotes(comparison.notes);
   if (!comparison.exhaustionReport.empty()) {
     fmt::print("\n");
     printParagraph("first report:", scenario::printable(comparison.exhaustionReport));

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compare.hpp"
+#include "explore.hpp"
 #include "run_steps.hpp"
 #include "run_workload.hpp"
 
@@ -120,7 +121,74 @@ Json workloadRunJson(const WorkloadRun& run) {
   return json;
 }
 
+Json coverageJson(const scheduler::Coverage& coverage) {
+  return {{"complete_bound", coverage.completeBound},
+          {"schedules_at_bound", coverage.schedulesAtBound},
+          {"schedules", coverage.schedules},
+          {"exhaustive", coverage.exhaustive},
+          {"cut_short", coverage.cutShort},
+          {"samples", coverage.samples},
+          {"seed", coverage.seed}};
+}
+
+Json violationJson(const scheduler::Violation& violation) {
+  const Json trace = arrayOf(violation.trace, [](const scheduler::TraceStep& step) {
+    return Json{
+        {"thread", step.thread},     {"what", step.what}, {"switch_reason", step.switchReason},
+        {"function", step.function}, {"file", step.file}, {"line", step.line}};
+  });
+  return {{"invariant", violation.invariant},     {"detail", violation.detail},
+          {"preemptions", violation.preemptions}, {"token", violation.token},
+          {"threads", violation.threads},         {"trace", trace}};
+}
+
+Json burstOutcomeJson(const BurstOutcome& outcome) {
+  return {{"threads", outcome.threads},
+          {"running", outcome.running},
+          {"queued", outcome.queued},
+          {"rejected", outcome.rejected}};
+}
+
+Json burstColumnJson(const BurstColumn& column) {
+  Json json = poolJson(nameOf(column.settings.policy), column.settings);
+  json["coverage"] = coverageJson(column.coverage);
+  json["settled"] = burstOutcomeJson(column.settled);
+  json["outcomes"] = arrayOf(column.outcomes, burstOutcomeJson);
+  return json;
+}
+
+Json raceJson(const races::Race& race) {
+  Json pools = Json::array();
+  for (const spec::Policy policy : spec::allOf<spec::Policy>()) {
+    if (race.invariant->appliesTo(policy)) {
+      pools.push_back(nameOf(policy));
+    }
+  }
+  return {{"name", race.name},
+          {"story", race.story},
+          {"invariant", race.invariant->name},
+          {"statement", race.invariant->statement},
+          {"default_pool", nameOf(race.settings.policy)},
+          {"pools", pools}};
+}
+
 }  // namespace
+
+void printJson(const RaceList& /*list*/) {
+  print({{"races", arrayOf(races::allRaces(), raceJson)}});
+}
+
+void printJson(const Exploration& exploration) {
+  const scheduler::SearchResult& result = exploration.result;
+  print({{"race", exploration.race->name},
+         {"pool", nameOf(exploration.policy)},
+         {"coverage", coverageJson(result.coverage)},
+         {"violation", result.violation ? violationJson(*result.violation) : Json(nullptr)}});
+}
+
+void printJson(const BurstReport& report) {
+  print({{"notes", report.notes}, {"pools", arrayOf(report.columns, burstColumnJson)}});
+}
 
 void printJson(const Comparison& comparison) {
   Json json{{"notes", comparison.notes}};

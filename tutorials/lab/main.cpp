@@ -23,25 +23,34 @@ void addRealThreadsFlag(CLI::App& command, CommonArguments& common) {
                    "Use parallel OS threads instead of the deterministic scheduler");
 }
 
-void addCommonFlags(CLI::App& command, CommonArguments& common) {
-  addRealThreadsFlag(command, common);
+void addJsonFlag(CLI::App& command, CommonArguments& common) {
   command.add_flag("--json", common.json, "Print the result as JSON");
 }
 
-void addCompareOptions(CLI::App& command, CompareArguments& arguments) {
-  const auto addNumber = [&](const char* name, std::string& value, const char* help) {
-    return command.add_option(name, value, help)->type_name("N")->capture_default_str();
-  };
-  const auto setUrl = [&arguments](const std::string& url) { arguments.url = url; };
-  command
-      .add_option_function<std::string>("URL,--url", setUrl,
-                                        "A Dubbo URL, in quotes, to build the pool from")
+void addCommonFlags(CLI::App& command, CommonArguments& common) {
+  addRealThreadsFlag(command, common);
+  addJsonFlag(command, common);
+}
+
+CLI::Option* addNumber(CLI::App& command, const char* name, std::string& value, const char* help) {
+  return command.add_option(name, value, help)->type_name("N")->capture_default_str();
+}
+
+CLI::Option* addOptional(CLI::App& command, const char* name, std::optional<std::string>& value,
+                         const char* help) {
+  return command.add_option_function<std::string>(
+      name, [&value](const std::string& given) { value = given; }, help);
+}
+
+void addCompareOptions(CLI::App& command, CompareArguments& arguments, CommonArguments& common) {
+  addOptional(command, "URL,--url", arguments.url, "A Dubbo URL, in quotes, to build the pool from")
       ->type_name("URL")
-      ->excludes(addNumber("--core", arguments.core, "The core pool size"))
-      ->excludes(addNumber("--max", arguments.max, "The maximum pool size, or 'unbounded'"))
-      ->excludes(addNumber("--queue", arguments.queue,
+      ->excludes(addNumber(command, "--core", arguments.core, "The core pool size"))
+      ->excludes(
+          addNumber(command, "--max", arguments.max, "The maximum pool size, or 'unbounded'"))
+      ->excludes(addNumber(command, "--queue", arguments.queue,
                            "The queue's capacity, 0 for direct hand-off, or 'unbounded'"));
-  addNumber("--tasks", arguments.tasks, "How many tasks to submit");
+  addNumber(command, "--tasks", arguments.tasks, "How many tasks to submit");
   command
       .add_option("--pools", arguments.pools,
                   fmt::format("The columns, with commas (default: the newest of each), from:\n{}",
@@ -50,6 +59,28 @@ void addCompareOptions(CLI::App& command, CompareArguments& arguments) {
       ->delimiter(',')
       ->allow_extra_args(false);
   command.add_flag("--one-at-a-time", arguments.oneAtATime, "Finish each task before the next");
+  addCommonFlags(command, common);
+  command
+      .add_flag("--burst", arguments.burst,
+                "Do not wait between tasks, and search for the outcomes")
+      ->excludes("--url", "--one-at-a-time", "--real-threads");
+}
+
+void addExploreOptions(CLI::App& command, ExploreArguments& arguments, CommonArguments& common) {
+  command.add_option("NAME", arguments.name, "The race to look for")->type_name("");
+  command.add_flag("--list", arguments.list, "List the races")->excludes("NAME");
+  addOptional(command, "--pool", arguments.pool, "The pool to try it on (default: see --list)")
+      ->type_name("POOL");
+  addNumber(command, "--bound", arguments.bound,
+            "The most preemptions in a schedule, or 'unbounded'");
+  addNumber(command, "--samples", arguments.samples,
+            "Random and PCT schedules to try after the bound");
+  addNumber(command, "--seed", arguments.seed, "The seed for those");
+  addNumber(command, "--max-schedules", arguments.maxSchedules,
+            "Cut the bounded search short after this many");
+  addOptional(command, "--replay", arguments.replay, "Run only the schedule that a failure printed")
+      ->type_name("TOKEN");
+  addJsonFlag(command, common);
 }
 
 Status fail(Status status, const std::string& message) {
@@ -67,8 +98,11 @@ Status parseAndRun(int argc, char** argv) {
 
   CompareArguments compareArguments;
   CLI::App& compare = *app.add_subcommand("compare", "Put the same tasks through several pools");
-  addCompareOptions(compare, compareArguments);
-  addCommonFlags(compare, common);
+  addCompareOptions(compare, compareArguments, common);
+
+  ExploreArguments exploreArguments;
+  CLI::App& explore = *app.add_subcommand("explore", "Search a pool's schedules for a race");
+  addExploreOptions(explore, exploreArguments, common);
 
   std::string path;
   CLI::App& run = *app.add_subcommand("run", "Run a scenario or a workload from a TOML file");
@@ -86,6 +120,9 @@ Status parseAndRun(int argc, char** argv) {
   }
   if (compare) {
     return compareCommand(compareArguments, common);
+  }
+  if (explore) {
+    return exploreCommand(exploreArguments, common);
   }
   if (run) {
     return runCommand(path, common);

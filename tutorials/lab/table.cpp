@@ -80,6 +80,13 @@ void printParagraph(const std::string& label, const std::string& text) {
   fmt::print("{}\n", line);
 }
 
+void printNotes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) {
+    fmt::print("\n");
+    printParagraph("note:", note);
+  }
+}
+
 Cell cellOf(spec::Outcome outcome) {
   std::string words(nameOf(outcome));
   std::ranges::replace(words, '_', ' ');

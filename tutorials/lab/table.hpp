@@ -36,6 +36,9 @@ void printTitle(const std::string& title);
 /// Prints a paragraph, wrapped, with `label` hanging at its left.
 void printParagraph(const std::string& label, const std::string& text);
 
+/// Prints each as a paragraph of its own.
+void printNotes(const std::vector<std::string>& notes);
+
 /// An outcome in plain words and in its own colour.
 Cell cellOf(spec::Outcome outcome);
 

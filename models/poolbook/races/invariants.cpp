@@ -65,12 +65,13 @@ std::int64_t countedByPool(const jdk::ThreadPool& pool) {
 bool countersExact(Rig& rig) {
   const int ended = countOf(rig, [](const Fate& fate) { return fate.ends > 0; });
   const int running = countOf(rig, [](const Fate& fate) { return fate.isRunning(); });
-  return countedByPool(rig.pool()) == unfinished(rig) && rig.pool().getCompletedTaskCount() == ended &&
-         rig.pool().getActiveCount() == running;
+  return countedByPool(rig.pool()) == unfinished(rig) &&
+         rig.pool().getCompletedTaskCount() == ended && rig.pool().getActiveCount() == running;
 }
 
 bool noWaitingBelowMax(Rig& rig) {
-  return rig.pool().getQueueSize() == 0 || rig.pool().getActiveCount() >= rig.pool().getMaximumPoolSize();
+  return rig.pool().getQueueSize() == 0 ||
+         rig.pool().getActiveCount() >= rig.pool().getMaximumPoolSize();
 }
 
 bool retiringWorkerHandsOver(Rig& rig) {
@@ -83,22 +84,43 @@ bool noNeedlessThread(Rig& rig) {
 
 }  // namespace
 
-const Invariant kAcceptedRunsOnce{"accepted-runs-once", "an accepted task runs exactly once, unless it is taken back", EveryPool, acceptedRunsOnce};
-const Invariant kRejectedNeverRuns{"rejected-never-runs", "a rejected task never runs", EveryPool, rejectedNeverRuns};
-const Invariant kTerminatedIsEmpty{"terminated-is-empty", "a terminated pool holds no accepted task", EveryPool, terminatedIsEmpty};
-const Invariant kShutdownTerminates{"shutdown-terminates", "after shutdown, the pool terminates once its tasks end", EveryPool, shutdownTerminates};
-const Invariant kWithinMax{"within-max", "no more than max tasks run at once", EveryPool, withinMax};
-const Invariant kRejectsOnlyWhenFull{"rejects-only-when-full", "a running pool rejects only with no idle worker, no room to grow and no room to queue", EveryPool, rejectsOnlyWhenFull};
-const Invariant kCountersExact{"counters-exact", "the pool's counts of unfinished, active and completed tasks are right", EveryPool, countersExact};
-const Invariant kNoWaitingBelowMax{"no-waiting-below-max", "no task is left waiting while the pool could grow", EagerPools, noWaitingBelowMax};
-const Invariant kRetiringWorkerHandsOver{"retiring-worker-hands-over", "a worker still in the pool when a task is queued does not leave that task stranded", EagerPools, retiringWorkerHandsOver};
-const Invariant kNoNeedlessThread{"no-needless-thread", "no thread starts for a task that an idle worker could take", EagerPools, noNeedlessThread};
+const Invariant kAcceptedRunsOnce{"accepted-runs-once",
+                                  "an accepted task runs exactly once, unless it is taken back",
+                                  EveryPool, acceptedRunsOnce};
+const Invariant kRejectedNeverRuns{"rejected-never-runs", "a rejected task never runs", EveryPool,
+                                   rejectedNeverRuns};
+const Invariant kTerminatedIsEmpty{"terminated-is-empty",
+                                   "a terminated pool holds no accepted task", EveryPool,
+                                   terminatedIsEmpty};
+const Invariant kShutdownTerminates{"shutdown-terminates",
+                                    "after shutdown, the pool terminates once its tasks end",
+                                    EveryPool, shutdownTerminates};
+const Invariant kWithinMax{"within-max", "no more than max tasks run at once", EveryPool,
+                           withinMax};
+const Invariant kRejectsOnlyWhenFull{
+    "rejects-only-when-full",
+    "a running pool rejects only with no idle worker, no room to grow and no room to queue",
+    EveryPool, rejectsOnlyWhenFull};
+const Invariant kCountersExact{
+    "counters-exact", "the pool's counts of unfinished, active and completed tasks are right",
+    EveryPool, countersExact};
+const Invariant kNoWaitingBelowMax{"no-waiting-below-max",
+                                   "no task is left waiting while the pool could grow", EagerPools,
+                                   noWaitingBelowMax};
+const Invariant kRetiringWorkerHandsOver{
+    "retiring-worker-hands-over",
+    "a worker still in the pool when a task is queued does not leave that task stranded",
+    EagerPools, retiringWorkerHandsOver};
+const Invariant kNoNeedlessThread{"no-needless-thread",
+                                  "no thread starts for a task that an idle worker could take",
+                                  EagerPools, noNeedlessThread};
 
 void judge(const Invariant& invariant, Rig& rig) {
   scheduler::unexplored([&] {
     Rig::runOutTheClock();
     if (!invariant.holds(rig)) {
-      const std::vector<int> rejected = rig.tasksWhere([](const Fate& fate) { return fate.rejected; });
+      const std::vector<int> rejected =
+          rig.tasksWhere([](const Fate& fate) { return fate.rejected; });
       scheduler::check(false, fmt::format("{} ({})", invariant.name, invariant.statement),
                        fmt::format("{}; it rejected [{}], and counts {} unfinished", rig.describe(),
                                    fmt::join(rejected, ", "), countedByPool(rig.pool())));

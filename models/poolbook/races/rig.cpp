@@ -48,7 +48,8 @@ class NumberedTask final : public jdk::Runnable {
 
 }  // namespace
 
-Rig::Rig(const spec::Settings& settings, int tasks) : settings_(settings), fates_(static_cast<std::size_t>(tasks)) {
+Rig::Rig(const spec::Settings& settings, int tasks)
+    : settings_(settings), fates_(static_cast<std::size_t>(tasks)) {
   scheduler::unexplored([this] {
     pool_ = scenario::makeReferencePool(settings_);
     // The default names count the pools in the process, so they would differ on a replay.
@@ -135,10 +136,13 @@ std::vector<int> Rig::queued() const {
 }
 
 std::string Rig::describe() const {
-  const char* state = pool_->isTerminated() ? "terminated" : pool_->isShutdown() ? "shutting down" : "running";
+  const char* state = pool_->isTerminated() ? "terminated"
+                      : pool_->isShutdown() ? "shutting down"
+                                            : "running";
   const std::vector<int> running = tasksWhere([](const Fate& fate) { return fate.isRunning(); });
-  return fmt::format("the pool is {}, with {} of max {} threads, running [{}] and queued [{}]", state,
-                     pool_->getPoolSize(), pool_->getMaximumPoolSize(), fmt::join(running, ", "), fmt::join(queued(), ", "));
+  return fmt::format("the pool is {}, with {} of max {} threads, running [{}] and queued [{}]",
+                     state, pool_->getPoolSize(), pool_->getMaximumPoolSize(),
+                     fmt::join(running, ", "), fmt::join(queued(), ", "));
 }
 
 }  // namespace poolbook::races

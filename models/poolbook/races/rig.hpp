@@ -65,7 +65,9 @@ class Rig {
   void finishAll();
 
   [[nodiscard]] const spec::Settings& settings() const { return settings_; }
-  [[nodiscard]] const Fate& fate(int task) const { return fates_.at(static_cast<std::size_t>(task - 1)); }
+  [[nodiscard]] const Fate& fate(int task) const {
+    return fates_.at(static_cast<std::size_t>(task - 1));
+  }
   /// The numbers of the tasks whose fate satisfies `test`.
   [[nodiscard]] std::vector<int> tasksWhere(bool (*test)(const Fate&)) const;
   /// The queued tasks, in order.

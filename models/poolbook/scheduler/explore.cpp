@@ -18,14 +18,17 @@ namespace {
 class Search {
  public:
   Search(const Test& test, const SearchOptions& options) : test_(test), options_(options) {
-    if (options.bound < 0 || options.samples < 0 || options.maxSchedules < 0 || options.maxSteps < 1) {
-      throw sync::IllegalArgumentException("a search's limits must not be negative, and it needs a step");
+    if (options.bound < 0 || options.samples < 0 || options.maxSchedules < 0 ||
+        options.maxSteps < 1) {
+      throw sync::IllegalArgumentException(
+          "a search's limits must not be negative, and it needs a step");
     }
   }
 
   SearchResult explore() {
     Coverage& coverage = result_.coverage;
-    while (coverage.completeBound < options_.bound && !coverage.exhaustive && coverBound(coverage.completeBound + 1)) {
+    while (coverage.completeBound < options_.bound && !coverage.exhaustive &&
+           coverBound(coverage.completeBound + 1)) {
     }
     if (!coverage.exhaustive) {
       sample();
@@ -105,7 +108,8 @@ class Search {
 
   /// Drops deviations, in long runs and then singly, for as long as the same thing goes wrong.
   void shrink(RunReport& failure) {
-    for (std::size_t length = std::max<std::size_t>(failure.schedule.size() / 2, 1); length > 0; length /= 2) {
+    for (std::size_t length = std::max<std::size_t>(failure.schedule.size() / 2, 1); length > 0;
+         length /= 2) {
       while (dropAny(failure, length)) {
       }
     }
@@ -114,14 +118,16 @@ class Search {
   bool dropAny(RunReport& failure, std::size_t length) {
     // Each such run costs its threads for good.
     constexpr int kMostAbandonedRuns = 50;
-    for (std::size_t first = 0; first + length <= failure.schedule.size() && abandoned_ < kMostAbandonedRuns; ++first) {
+    for (std::size_t first = 0;
+         first + length <= failure.schedule.size() && abandoned_ < kMostAbandonedRuns; ++first) {
       Schedule fewer = failure.schedule;
       const auto begin = fewer.begin() + static_cast<std::ptrdiff_t>(first);
       fewer.erase(begin, begin + static_cast<std::ptrdiff_t>(length));
       detail::Follow follow(fewer);
       RunReport report = run(follow);
       abandoned_ += report.leftThreads ? 1 : 0;
-      if (report.violation && failure.violation && report.violation->invariant == failure.violation->invariant &&
+      if (report.violation && failure.violation &&
+          report.violation->invariant == failure.violation->invariant &&
           report.preemptions <= failure.preemptions) {
         failure = std::move(report);
         return true;
@@ -163,12 +169,14 @@ SearchResult replay(const Test& test, const std::string& token, const SearchOpti
   detail::Follow follow(wanted);
   Search search(test, options);
   if (search.runAlone(follow) != wanted) {
-    throw BadToken("the replay token does not fit: it is for another test, or the code has changed");
+    throw BadToken(
+        "the replay token does not fit: it is for another test, or the code has changed");
   }
   return search.takeResult();
 }
 
-SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choices, const SearchOptions& options) {
+SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choices,
+                            const SearchOptions& options) {
   detail::Listed listed(choices);
   Search search(test, options);
   search.runAlone(listed);

@@ -76,11 +76,11 @@ struct Violation {
 
 /// Exactly what a search looked at.
 struct Coverage {
-  int completeBound = -1;              ///< Every schedule up to here was covered. -1 if none.
-  std::int64_t schedulesAtBound = 0;   ///< The runs that it took to cover that bound.
-  std::int64_t schedules = 0;          ///< Runs in the bounded search, at all its bounds together.
-  bool exhaustive = false;             ///< No schedule has more preemptions than completeBound.
-  bool cutShort = false;               ///< By SearchOptions::maxSchedules.
+  int completeBound = -1;             ///< Every schedule up to here was covered. -1 if none.
+  std::int64_t schedulesAtBound = 0;  ///< The runs that it took to cover that bound.
+  std::int64_t schedules = 0;         ///< Runs in the bounded search, at all its bounds together.
+  bool exhaustive = false;            ///< No schedule has more preemptions than completeBound.
+  bool cutShort = false;              ///< By SearchOptions::maxSchedules.
   std::int64_t samples = 0;
   std::uint64_t seed = 0;
 
@@ -116,9 +116,9 @@ SearchResult explore(const Test& test, const SearchOptions& options = {});
 /// Runs the one schedule that a Violation::token names. @throws BadToken
 SearchResult replay(const Test& test, const std::string& token, const SearchOptions& options = {});
 
-/// Runs the schedule that takes option `choices[i]`, modulo their number, at its i-th choice. Option
-/// 0 preempts nobody, and is taken once the list ends. This suits a property-testing library, which
-/// can generate the list and shrink it.
+/// Runs the schedule that takes option `choices[i]`, modulo their number, at its i-th choice.
+/// Option 0 preempts nobody, and is taken once the list ends. This suits a property-testing
+/// library, which can generate the list and shrink it.
 SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choices,
                             const SearchOptions& options = {});
 

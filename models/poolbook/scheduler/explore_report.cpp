@@ -42,7 +42,8 @@ class Legend {
       files_.push_back(file);
     }
     const auto number = std::ranges::find(files_, file) - files_.begin() + 1;
-    return "  (" + step.function + " [" + std::to_string(number) + "]:" + std::to_string(step.line) + ")";
+    return "  (" + step.function + " [" + std::to_string(number) +
+           "]:" + std::to_string(step.line) + ")";
   }
 
   [[nodiscard]] std::string toString() const {
@@ -89,23 +90,27 @@ std::string Violation::toString() const {
   if (!detail.empty()) {
     text += "What happened: " + detail + "\n";
   }
-  text += "\nThe schedule has " + counted(preemptions, "preemption") + " and " + counted(std::ssize(trace), "step") + ".\n";
+  text += "\nThe schedule has " + counted(preemptions, "preemption") + " and " +
+          counted(std::ssize(trace), "step") + ".\n";
   return trace.empty() ? text : text + "\n" + columns(*this);
 }
 
 std::string Coverage::toString() const {
   std::string text = "No bound was completed.";
   if (completeBound >= 0) {
-    text = "Complete through bound " + std::to_string(completeBound) + ": " + counted(schedulesAtBound, "schedule") + ".";
+    text = "Complete through bound " + std::to_string(completeBound) + ": " +
+           counted(schedulesAtBound, "schedule") + ".";
   }
   if (exhaustive) {
     text += " No schedule needs a higher bound.";
   }
   if (cutShort) {
-    text += " Cut short in bound " + std::to_string(completeBound + 1) + ", at the limit of " + counted(schedules, "schedule") + " in all.";
+    text += " Cut short in bound " + std::to_string(completeBound + 1) + ", at the limit of " +
+            counted(schedules, "schedule") + " in all.";
   }
   if (samples > 0) {
-    text += " Then " + std::to_string(samples) + " random and PCT schedules, from seed " + std::to_string(seed) + ".";
+    text += " Then " + std::to_string(samples) + " random and PCT schedules, from seed " +
+            std::to_string(seed) + ".";
   }
   return text;
 }
@@ -114,7 +119,8 @@ std::string SearchResult::toString() const {
   if (!violation) {
     return "No violation. " + coverage.toString() + "\n";
   }
-  return violation->toString() + "\nReplay it with scheduler::replay(test, \"" + violation->token + "\")\n";
+  return violation->toString() + "\nReplay it with scheduler::replay(test, \"" + violation->token +
+         "\")\n";
 }
 
 }  // namespace poolbook::scheduler

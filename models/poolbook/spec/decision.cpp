@@ -23,8 +23,10 @@ std::string threadsToCore(const Facts& facts) {
 
 std::string threadsToMax(const Facts& facts) {
   const std::int64_t max = facts.settings.max;
-  const bool cutShort = facts.threads() < max && facts.threads() >= effectiveLimit(facts.settings.policy, max);
-  return cutShort ? compare("threads", facts.threads(), "29-bit max", effectiveLimit(facts.settings.policy, max))
+  const bool cutShort =
+      facts.threads() < max && facts.threads() >= effectiveLimit(facts.settings.policy, max);
+  return cutShort ? compare("threads", facts.threads(), "29-bit max",
+                            effectiveLimit(facts.settings.policy, max))
                   : compare("threads", facts.threads(), "max", max);
 }
 
@@ -109,7 +111,8 @@ Decision decideDubbo(const Facts& facts, std::string_view demandName, std::int64
 /// What the eager pools set out to do. Core plays no part.
 Decision decideHardened(const Facts& facts) {
   if (facts.idle > 0) {
-    return {Action::Enqueue, rules::kHardenedIdleWorker, "idle " + std::to_string(facts.idle) + " > 0"};
+    return {Action::Enqueue, rules::kHardenedIdleWorker,
+            "idle " + std::to_string(facts.idle) + " > 0"};
   }
   if (canGrow(facts)) {
     return {Action::StartThread, rules::kHardenedGrow, "idle 0, " + threadsToMax(facts)};

@@ -227,7 +227,8 @@ std::int64_t Model::workersForCore(std::int64_t size) const {
 }
 
 std::int64_t Model::workersToPrestart() const {
-  const std::int64_t room = std::max<std::int64_t>(0, effectiveLimit(settings_.policy, settings_.core) - threads());
+  const std::int64_t room =
+      std::max<std::int64_t>(0, effectiveLimit(settings_.policy, settings_.core) - threads());
   return shutDown_ ? std::min<std::int64_t>(room, std::ssize(queue_)) : room;
 }
 

@@ -17,7 +17,8 @@ std::vector<Rule> ownRulesOf(Policy policy) {
     case Policy::DubboEager33:
       return {kDubboIdleWorker, kDubboGrow, kDubboAtMax, kDubboRetryOffer, kDubboQueueFull};
     case Policy::Hardened:
-      return {kHardenedIdleWorker, kHardenedGrow, kHardenedQueue, kHardenedSaturated, kHardenedSurvive, kHardenedMaxRaised};
+      return {kHardenedIdleWorker, kHardenedGrow,    kHardenedQueue,
+              kHardenedSaturated,  kHardenedSurvive, kHardenedMaxRaised};
     case Policy::Jdk:
       break;
   }

@@ -139,7 +139,6 @@ void ThreadPoolExecutor::dismiss(Worker& worker) {
   worker.woken.signal();
   std::erase(idle_, &worker);
   std::erase_if(workers_, [&worker](const auto& each) { return each.get() == &worker; });
-  threadsToJoin_.prune(workers_.size());
   workerLeft_.signalAll();
 }
 

@@ -106,8 +106,11 @@ class ThreadPoolExecutor : public jdk::ThreadPool {
   void dismiss(Worker& worker) POOLBOOK_REQUIRES(lock_);
   void dismissIdleWorkersAbove(int limit) POOLBOOK_REQUIRES(lock_);
   void wakeIdleWorkers() POOLBOOK_REQUIRES(lock_);
-  [[nodiscard]] int size() const POOLBOOK_REQUIRES(lock_) { return static_cast<int>(workers_.size()); }
+  [[nodiscard]] int size() const POOLBOOK_REQUIRES(lock_) {
+    return static_cast<int>(workers_.size());
+  }
 
+  void releaseFinishedThreads();
   std::vector<jdk::Task> joinWorkers() final;
   [[nodiscard]] bool isOwnThread() const final;
 

@@ -27,6 +27,7 @@ bool ThreadPoolExecutor::startThreadFor(const std::shared_ptr<Worker>& worker) {
     if (const auto self = weak.lock()) {
       runWorker(*self);
     }
+    releaseFinishedThreads();
   };
   try {
     worker->thread = options_.threadFactory(body);
@@ -42,6 +43,12 @@ bool ThreadPoolExecutor::startThreadFor(const std::shared_ptr<Worker>& worker) {
     threadsToJoin_.remove(worker->thread);
     return false;
   }
+}
+
+void ThreadPoolExecutor::releaseFinishedThreads() {
+  std::vector<sync::ThreadPtr> finished;  // Declared first, so that it is dropped after unlocking.
+  const LockGuard guard(lock_);
+  finished = threadsToJoin_.takeFinished(workers_.size());
 }
 
 bool ThreadPoolExecutor::prestartCoreThread() {

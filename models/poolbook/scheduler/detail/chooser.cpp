@@ -9,7 +9,8 @@ namespace poolbook::scheduler::detail {
 std::string tokenOf(const Schedule& schedule) {
   std::string token = "s1";
   for (const auto& [place, target] : schedule) {
-    token += "-" + std::to_string(place.strand) + "." + std::to_string(place.step) + "." + std::to_string(target);
+    token += "-" + std::to_string(place.strand) + "." + std::to_string(place.step) + "." +
+             std::to_string(target);
   }
   return token;
 }
@@ -20,7 +21,8 @@ Schedule scheduleOf(const std::string& token) {
   Schedule schedule;
   char separator = 0;
   Deviation next;
-  while (text >> separator >> next.place.strand >> separator >> next.place.step >> separator >> next.target) {
+  while (text >> separator >> next.place.strand >> separator >> next.place.step >> separator >>
+         next.target) {
     schedule.push_back(next);
   }
   // Writing it out again checks everything that the loop skipped.

@@ -10,8 +10,9 @@
 
 namespace poolbook::scheduler::detail {
 
-/// A program's state cannot be saved and restored, so each run starts from the beginning. It repeats
-/// the last run's choices up to the deepest one that has an option left, and takes that option.
+/// A program's state cannot be saved and restored, so each run starts from the beginning. It
+/// repeats the last run's choices up to the deepest one that has an option left, and takes that
+/// option.
 class DepthFirst final : public Chooser {
  public:
   DepthFirst(int bound, bool hashing) : bound_(bound), hashing_(hashing) {}

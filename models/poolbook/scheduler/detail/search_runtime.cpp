@@ -12,7 +12,8 @@ namespace poolbook::scheduler::detail {
 using sync::detail::Access;
 using sync::detail::Cell;
 
-SearchRuntime::SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares, bool tracing)
+SearchRuntime::SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares,
+                             bool tracing)
     : chooser_(chooser), options_(options), spares_(spares), tracing_(tracing), progress_(1) {}
 
 RunReport SearchRuntime::runOnce(const Test& test) {
@@ -26,7 +27,8 @@ RunReport SearchRuntime::runOnce(const Test& test) {
   const Unobserved unobserved;
   if (sanitizerReports() > reportsBefore) {
     report_.violation.reset();  // After a data race, nothing else about the run can be trusted.
-    fail(Violation::Kind::DataRace, "no data race", "ThreadSanitizer's report is on standard error");
+    fail(Violation::Kind::DataRace, "no data race",
+         "ThreadSanitizer's report is on standard error");
   }
   // Not until now: ThreadSanitizer would take two strands on one carrier to be ordered.
   std::ranges::move(used_, std::back_inserter(spares_));
@@ -41,8 +43,9 @@ void SearchRuntime::failingOnException(const std::function<void()>& body) {
   try {
     body();
   } catch (...) {
-    fail(Violation::Kind::Exception, "no thread throws",
-         sync::Thread::current().getName() + " threw: " + sync::messageOf(std::current_exception()));
+    fail(
+        Violation::Kind::Exception, "no thread throws",
+        sync::Thread::current().getName() + " threw: " + sync::messageOf(std::current_exception()));
   }
 }
 
@@ -86,7 +89,8 @@ void SearchRuntime::retireCaller() {
   progressOf(currentStrand()).retiring = true;
 }
 
-void SearchRuntime::fail(Violation::Kind kind, const std::string& invariant, const std::string& detail) {
+void SearchRuntime::fail(Violation::Kind kind, const std::string& invariant,
+                         const std::string& detail) {
   const Unobserved unobserved;
   if (!report_.violation) {
     report_.violation = {.kind = kind, .invariant = invariant, .detail = detail};
@@ -166,7 +170,8 @@ void SearchRuntime::willRelock(Cell& cell) {
 
 sync::TimePoint SearchRuntime::now() {
   const Unobserved unobserved;
-  progressOf(currentStrand()).history.add(static_cast<std::uint64_t>(clock().time_since_epoch().count()));
+  progressOf(currentStrand())
+      .history.add(static_cast<std::uint64_t>(clock().time_since_epoch().count()));
   return clock();
 }
 
@@ -217,7 +222,8 @@ SearchRuntime::Progress& SearchRuntime::progressOf(const Strand& strand) {
 }
 
 Tracer* SearchRuntime::tracer() {
-  return tracing_ && isExploring() && !progressOf(currentStrand()).retiring ? &report_.trace : nullptr;
+  return tracing_ && isExploring() && !progressOf(currentStrand()).retiring ? &report_.trace
+                                                                            : nullptr;
 }
 
 }  // namespace poolbook::scheduler::detail

@@ -55,7 +55,8 @@ class SearchRuntime final : public VirtualRuntime {
   void unpark(sync::Thread& thread, Where where) override;
   void yield(Where where) override;
   void beforeAccess(sync::detail::Cell& cell, Where where) override;
-  void afterAccess(sync::detail::Cell& cell, const sync::detail::Access& access, Where where) override;
+  void afterAccess(sync::detail::Cell& cell, const sync::detail::Access& access,
+                   Where where) override;
   void beforeLock(sync::detail::Cell& cell, Where where) override;
   void beforeUnlock(sync::detail::Cell& cell, Where where) override;
   void willRelock(sync::detail::Cell& cell) override;
@@ -68,7 +69,8 @@ class SearchRuntime final : public VirtualRuntime {
     int steps = 0;
     bool justChosen = false;  // Woken or started, and its first step is still to come.
     bool retiring = false;
-    int yieldedAt = 0;  // Above 0 from a yield until its next turn. Later yields have higher numbers.
+    int yieldedAt =
+        0;  // Above 0 from a yield until its next turn. Later yields have higher numbers.
   };
 
   std::unique_ptr<Carrier> newCarrier() override;

@@ -91,7 +91,8 @@ void SearchRuntime::listSpinners(const Strand* self) {
       spinners.push_back(&strand);
     }
   }
-  std::ranges::sort(spinners, {}, [this](const Strand* strand) { return progressOf(*strand).yieldedAt; });
+  std::ranges::sort(spinners, {},
+                    [this](const Strand* strand) { return progressOf(*strand).yieldedAt; });
   for (const Strand* spinner : spinners) {
     if (available_.empty() || spinner != self) {
       available_.push_back({Kind::Spin, spinner->id, available_.empty() ? 0 : 1});
@@ -123,8 +124,9 @@ Option SearchRuntime::choose() {
   for (Option& option : available_) {
     const auto target = static_cast<std::size_t>(option.target);
     // A strand is named by its history, since its id depends on the order of unrelated starts.
-    option.digest = option.kind == Kind::WakeWaiter ? mix(mix(state, chooser.history.digest()), target)
-                                                    : mix(state, progress_[target].history.digest());
+    option.digest = option.kind == Kind::WakeWaiter
+                        ? mix(mix(state, chooser.history.digest()), target)
+                        : mix(state, progress_[target].history.digest());
   }
 
   const std::size_t index = chooser_.choose(place, available_);

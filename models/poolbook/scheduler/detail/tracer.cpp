@@ -14,7 +14,8 @@ namespace {
 /// the name of the function that it is in.
 std::string plainName(std::string signature) {
   constexpr std::string_view kAnonymous = "(anonymous namespace)";
-  for (auto at = signature.find(kAnonymous); at != std::string::npos; at = signature.find(kAnonymous)) {
+  for (auto at = signature.find(kAnonymous); at != std::string::npos;
+       at = signature.find(kAnonymous)) {
     signature.erase(at, kAnonymous.size());
   }
   signature.erase(std::min(signature.find('('), signature.size()));
@@ -69,15 +70,19 @@ void Tracer::step(const Strand& strand, std::string what, Where where) {
   added.line = static_cast<int>(where.line());
 }
 
-void Tracer::access(const Strand& strand, const sync::detail::Cell& cell, const Access& access, Where where) {
-  step(strand, verbFor(access.kind) + std::string(cell.name) + " = " + access.describe(access.value), where);
+void Tracer::access(const Strand& strand, const sync::detail::Cell& cell, const Access& access,
+                    Where where) {
+  step(strand,
+       verbFor(access.kind) + std::string(cell.name) + " = " + access.describe(access.value),
+       where);
 }
 
 void Tracer::note(const Strand& strand, const std::string& text) {
   addStep(strand, text);
 }
 
-void Tracer::switched(const Strand* previous, const Strand& next, const Option& option, bool timePassed) {
+void Tracer::switched(const Strand* previous, const Strand& next, const Option& option,
+                      bool timePassed) {
   const std::string ranLast = std::exchange(running_, next.name);
   const bool timesOut = timePassed || option.kind == Option::Kind::TimeOut;
   if (!timesOut && (steps_.empty() || previous == &next)) {

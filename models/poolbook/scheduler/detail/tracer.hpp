@@ -14,7 +14,8 @@ namespace poolbook::scheduler::detail {
 class Tracer {
  public:
   void step(const Strand& strand, std::string what, Where where);
-  void access(const Strand& strand, const sync::detail::Cell& cell, const sync::detail::Access& access, Where where);
+  void access(const Strand& strand, const sync::detail::Cell& cell,
+              const sync::detail::Access& access, Where where);
   void note(const Strand& strand, const std::string& text);
 
   /// The turn passes to `next`, from `previous` or, if that is null, from a strand that has ended.
