@@ -1,5 +1,7 @@
 // What pools must not share by accident: a queue, or a wait for an old thread.
 
+#include <atomic>
+
 #include "poolbook/dubbo/pools/eager_thread_pool_executor.hpp"
 #include "poolbook/tomcat/thread_pool_executor.hpp"
 
@@ -50,8 +52,8 @@ class ProbingThread : public Thread {
 
 // Destroying a thread waits for its thread-locals' destructors, which may call the pool.
 SCHEDULED_TEST(Sharing, OldThreadsAreDestroyedWithoutThePoolsLock) {
-  int probes = 0;
-  bool probing = true;
+  std::atomic<int> probes = 0;
+  std::atomic<bool> probing = true;
   const auto pool = jdk::makePool({.corePoolSize = 0, .keepAliveTime = 0s});
   const auto probe = [&] {
     if (probing) {

@@ -81,6 +81,7 @@ struct Coverage {
   std::int64_t schedules = 0;         ///< Runs in the bounded search, at all its bounds together.
   bool exhaustive = false;            ///< No schedule has more preemptions than completeBound.
   bool cutShort = false;              ///< By SearchOptions::maxSchedules.
+  bool givenSchedule = false;         ///< There was no search: one given schedule was run.
   std::int64_t samples = 0;
   std::uint64_t seed = 0;
 

@@ -96,6 +96,9 @@ std::string Violation::toString() const {
 }
 
 std::string Coverage::toString() const {
+  if (givenSchedule) {
+    return "Only the given schedule was run.";
+  }
   std::string text = "No bound was completed.";
   if (completeBound >= 0) {
     text = "Complete through bound " + std::to_string(completeBound) + ": " +

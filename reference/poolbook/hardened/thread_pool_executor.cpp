@@ -138,8 +138,9 @@ void ThreadPoolExecutor::dismiss(Worker& worker) {
   worker.inPool = false;
   worker.woken.signal();
   std::erase(idle_, &worker);
-  std::erase_if(workers_, [&worker](const auto& each) { return each.get() == &worker; });
   workerLeft_.signalAll();
+  // Last, since it destroys a worker whose thread has not yet begun.
+  workers_.erase(std::ranges::find(workers_, &worker, [](const auto& each) { return each.get(); }));
 }
 
 void ThreadPoolExecutor::dismissIdleWorkersAbove(int limit) {

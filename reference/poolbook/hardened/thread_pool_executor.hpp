@@ -41,8 +41,9 @@ struct ThreadPoolOptions {
 ///  - No task waits while the pool could grow, and no thread starts while a worker is idle.
 ///  - After `shutdown`, the pool terminates once its tasks have ended.
 ///
-/// A thread that fails to start counts as no room to grow. A task that throws does not end its
-/// worker; the exception goes to the thread's uncaught-exception handler.
+/// A thread that fails to start counts as no room to grow, until the next `execute` or change of
+/// max tries again. A task that throws does not end its worker; the exception goes to the thread's
+/// uncaught-exception handler.
 ///
 /// Make one with `jdk::makePool<hardened::ThreadPoolExecutor>`.
 class ThreadPoolExecutor : public jdk::ThreadPool {

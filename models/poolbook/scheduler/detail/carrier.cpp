@@ -14,7 +14,6 @@ namespace poolbook::scheduler::detail {
 Carrier::Carrier() : thread_([this] { runJobs(); }) {}
 
 Carrier::~Carrier() {
-  const Unobserved unobserved;
   resume();  // With no job, which ends it.
   thread_.join();
 }
