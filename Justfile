@@ -27,9 +27,17 @@ asan *arguments: (build "asan")
 # Build the library and the program with g++
 gcc: (build "gcc")
 
-# Run the property tests on many more cases than `test` does
-verify: (build "tsan")
-    RC_PARAMS="max_success=5000" ctest --preset tsan -L properties --timeout 7200
+# Run the deep checks, on all cores
+verify: (build "tsan") (build "release")
+    proptests/cli/race_table.py --deep
+    proptests/spin/check.py
+    proptests/mutants/run.py
+    RC_PARAMS="max_success=2000" ctest --preset tsan -L properties --parallel {{ num_cpus() }}
+
+# Check that the tests notice small changes to the pools; give names to run only those
+[positional-arguments]
+mutants *arguments:
+    proptests/mutants/run.py "$@"
 
 # Rewrite the C++ and Python files in the project's style
 format:

@@ -7,6 +7,8 @@ target_link_libraries(poolbook PRIVATE poolbook::races CLI11::CLI11 nlohmann_jso
 target_compile_definitions(poolbook PRIVATE POOLBOOK_VERSION="${PROJECT_VERSION}")
 poolbook_compile_options(poolbook)
 
-add_executable(first_pool examples/first_pool.cpp)
-target_link_libraries(first_pool PRIVATE poolbook::reference)
-poolbook_compile_options(first_pool)
+foreach(example IN ITEMS first_pool lost_update)
+  add_executable(${example} examples/${example}.cpp)
+  target_link_libraries(${example} PRIVATE poolbook::scheduler)
+  poolbook_compile_options(${example})
+endforeach()

@@ -30,6 +30,7 @@ class CompareTest(ProgramTest):
         self.assertEqual(decisions["jdk"], "NNQQQNNR")
         self.assertEqual(decisions["tomcat@11"], "IINNQQQR")
         self.assertEqual(decisions["dubbo-eager@3.3"], "NNNNQQQR")
+        self.assertEqual(decisions["hardened"], "NNNNQQQR")
         self.assertNotIn("tomcat@9.0.27", decisions)
 
     def test_the_summary_gives_the_first_of_each_event(self):
@@ -92,6 +93,20 @@ class CompareTest(ProgramTest):
     def test_text_from_a_url_cannot_steer_the_terminal(self):
         self.assertNotIn("\x1b", self.output("compare", "dubbo://h?threads=1&threadname=\x1b[2J"))
 
+    def test_a_burst_shows_what_settling_hides(self):
+        pools = self.pools(
+            "--burst",
+            "--core=1",
+            "--max=2",
+            "--queue=1",
+            "--tasks=3",
+            "--pools=dubbo-eager,hardened",
+        )
+        self.assertEqual(pools["hardened"]["outcomes"], [pools["hardened"]["settled"]])
+        dubbo = pools["dubbo-eager@3.3"]
+        self.assertEqual(dubbo["settled"]["running"], [1, 2])
+        self.assertIn([1, 3], [outcome["running"] for outcome in dubbo["outcomes"]])
+
     def test_bad_input_names_its_cause(self):
         for arguments, cause in [
             (["--core", "5"], "core (5) must not be above max (4)"),
@@ -104,6 +119,8 @@ class CompareTest(ProgramTest):
             (["--pools", "tomcat", "--queue", "0"], "no direct hand-off"),
             (["--pools", "tomcat", "--core", "5000", "--max", "5000"], "limit is 4000"),
             (["--max", "unbounded", "--tasks", "500000"], "limit is 4000"),
+            (["--burst", "--tasks", "33"], "from 1 to 32"),
+            (["--burst", "--one-at-a-time"], "excludes"),
             (["--colour"], "--colour"),
             (["tomcat"], "not a Dubbo URL"),
             (["dubbo://h?threads=many"], "threads must be a whole number"),

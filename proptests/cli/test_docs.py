@@ -37,10 +37,17 @@ class DocsTest(ProgramTest):
         for command in commands:
             self.assertEqual(self.run_line(command).stderr, "", command)
 
-    def test_the_readmes_program_is_the_one_that_is_built(self):
-        source = (ROOT / "tutorials/examples/first_pool.cpp").read_text()
-        self.assertEqual(blocks(PAGES[0], "cpp"), [re.sub(r"  // NOLINT.*", "", source)])
-        self.assertEqual(subprocess.check_output([PROGRAM.with_name("first_pool")]), b"42\n")
+    def test_the_programs_shown_are_the_ones_that_are_built(self):
+        for page, name, output in [
+            ("README.md", "first_pool", "42\n"),
+            ("docs/search.md", "lost_update", "Broken invariant: no update is lost"),
+        ]:
+            source = (ROOT / f"tutorials/examples/{name}.cpp").read_text()
+            self.assertEqual(blocks(ROOT / page, "cpp"), [re.sub(r"  // NOLINT.*", "", source)])
+            done = subprocess.run(
+                [PROGRAM.with_name(name)], capture_output=True, text=True, check=False
+            )
+            self.assertTrue(done.stdout.startswith(output), done.stdout)
 
     def test_the_scenarios_shown_pass(self):
         steps, workload = blocks(ROOT / "docs/scenarios.md", "toml")

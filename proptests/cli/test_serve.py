@@ -110,6 +110,12 @@ class ServeTest(ProgramTest):
             requests += [submit(task), {"op": "finish", "task": task}, {"op": "idle"}]
         self.assertEqual([reply["threads"] for reply in self.serve(requests)], [0] + [1, 1, 0] * 3)
 
+    def test_the_hardened_pool_starts_workers_when_max_is_raised(self):
+        requests = [create("hardened", max=1), submit(1), submit(2), {"op": "set_max", "size": 3}]
+        replies = self.serve(requests)
+        self.assertEqual([reply["threads"] for reply in replies], [0, 1, 1, 2])
+        self.assertEqual(replies[-1]["running"], [1, 2])
+
     def test_windows_line_ends_and_empty_lines_are_accepted(self):
         requests = [b"\xef\xbb\xbf" + json.dumps(create()).encode() + b"\r", b"\r", b"", submit(1)]
         self.assertEqual(self.outcomes(requests), ["ok", "new_thread"])

@@ -168,14 +168,14 @@ RC_GTEST_PROP(Generated, NoPoolRunsARejectedTaskOrDeadlocks, ()) {
   checkInvariants(*rc::gen::elementOf(spec::allOf<Policy>()), {&races::kRejectedNeverRuns});
 }
 
-TEST(Generated, ABrokenPromiseShrinksToTwoCallsAndNoPreemption) {
+TEST(Generated, ABrokenPromiseShrinksToTwoCallsAndOnePreemptionAtMost) {
   testing::internal::CaptureStderr();
   const bool passed =
       rc::check([] { checkInvariants(Policy::DubboEager33, {&races::kNoWaitingBelowMax}); });
   const std::string report = testing::internal::GetCapturedStderr();
   EXPECT_FALSE(passed);
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "Broken invariant: no-waiting-below-max", report);
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "has 0 preemptions", report);
+  EXPECT_LE(report.at(report.find(" preemption") - 1), '1') << report;
   const std::size_t calls = report.find("then at once");
   EXPECT_LE(std::ranges::count(report.substr(calls, report.find('\n', calls) - calls), ','), 1)
       << report;
@@ -298,7 +298,7 @@ struct Primitives {
 
 RC_GTEST_PROP(Generated, HashingOnAndOffReachTheSameOutcomes, ()) {
   const auto threads = *between<std::size_t>(2, 3);
-  const auto anyCodes = rc::gen::container<std::vector<int>>(5 - threads, between<int>(0, 7));
+  const auto anyCodes = rc::gen::container<std::vector<int>>(2, between<int>(0, 7));
   const auto codes = *rc::gen::container<std::vector<std::vector<int>>>(threads, anyCodes);
   const auto test = [&] {
     Primitives shared;

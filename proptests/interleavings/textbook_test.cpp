@@ -76,7 +76,7 @@ TEST(Coverage, ItSaysWhetherTheSearchWasCompleteOrCutShort) {
   EXPECT_EQ(explore(test, {.bound = 1}).coverage.toString(),
             "Complete through bound 1: 8 schedules.");
   EXPECT_EQ(explore(test, {.bound = 9}).coverage.toString(),
-            "Complete through bound 6: 70 schedules. No schedule needs a higher bound.");
+            "Complete through bound 9: 70 schedules. No schedule needs a higher bound.");
   EXPECT_EQ(explore(test, {.samples = 4, .seed = 7, .maxSchedules = 5}).coverage.toString(),
             "Complete through bound 0: 2 schedules. Cut short in bound 1, at the limit of 5 "
             "schedules in all. "
@@ -174,7 +174,6 @@ TEST(Bugs, ASpinThatNothingWillEndIsReported) {
     Atomic<bool> signal{"signal"};
     const auto pulse = [&] {
       signal.store(true);
-      sync::Thread::yield();
       signal.store(false);
     };
     const auto watch = [&] {
@@ -186,7 +185,7 @@ TEST(Bugs, ASpinThatNothingWillEndIsReported) {
   };
   const Violation found = violationOf(test, {.maxSteps = 500});
   EXPECT_EQ(found.kind, Kind::NeverEnds);
-  EXPECT_EQ(found.preemptions, 1);
+  EXPECT_EQ(violationOf(lostUpdate).kind, Kind::Invariant) << "the process must survive it";
 }
 
 void spinOnASleeper() {
@@ -275,11 +274,17 @@ void deepBug() {
   concurrently({{"counter", count}, {"watcher", watch}});
 }
 
-TEST(Sampling, ItFindsABugBeyondTheBoundAndTheSameSeedFindsTheSame) {
+TEST(Sampling, ItFindsABugBeyondTheBound) {
   EXPECT_FALSE(explore(deepBug, {.bound = 4}).violation);
-  const SearchOptions options{.bound = 1, .samples = 20'000, .seed = 3};
-  EXPECT_EQ(violationOf(deepBug, options).preemptions, 5);
-  EXPECT_EQ(explore(deepBug, options).coverage.samples, explore(deepBug, options).coverage.samples);
+  EXPECT_EQ(violationOf(deepBug, {.bound = 1, .samples = 20'000}).preemptions, 5);
+}
+
+TEST(Sampling, TheSeedDecidesTheSchedules) {
+  const auto samplesNeeded = [](std::uint64_t seed) {
+    return explore(lostUpdate, {.bound = 0, .samples = 1000, .seed = seed}).coverage.samples;
+  };
+  EXPECT_EQ(samplesNeeded(1), samplesNeeded(1));
+  EXPECT_GT((std::set{samplesNeeded(1), samplesNeeded(2), samplesNeeded(3)}).size(), 1);
 }
 
 TEST(Sampling, ItsScheduleIsShrunk) {

@@ -21,7 +21,7 @@ Exploration exploreRace(const races::Race& race, spec::Policy policy,
       fmt::print(stderr, "\rbound {}: {} schedules so far", bound, schedules);
     };
   }
-  Exploration exploration{.race = &race, .policy = policy, .replayed = token.has_value()};
+  Exploration exploration{.race = &race, .policy = policy};
   exploration.result = token ? scheduler::replay(race.on(policy), *token, options)
                              : scheduler::explore(race.on(policy), options);
   if (onTerminal) {
@@ -44,18 +44,20 @@ void printText(const RaceList& /*list*/) {
 void printText(const Exploration& exploration) {
   const races::Race& race = *exploration.race;
   const scheduler::SearchResult& result = exploration.result;
+  const scheduler::Coverage& coverage = result.coverage;
   fmt::print("{} on {}: {}, keep-alive {} ms\n{}\n\n", race.name, nameOf(exploration.policy),
              describeSizes(race.settings), race.settings.keepAliveMs, race.story);
   if (!result.violation) {
-    fmt::print(
-        "No violation of {} ({}).\n{}\n", race.invariant->name, race.invariant->statement,
-        exploration.replayed ? "Only the given schedule was run." : result.coverage.toString());
+    fmt::print("No violation of {} ({}).\n{}\n", race.invariant->name, race.invariant->statement,
+               coverage.toString());
     return;
   }
   fmt::print("{}\n", result.violation->toString());
-  if (!exploration.replayed) {
-    fmt::print("Found by schedule {} of the search. Before it: {}\n",
-               result.coverage.schedules + result.coverage.samples, result.coverage.toString());
+  if (coverage.samples > 0) {
+    fmt::print("Found by sample {} from seed {}.\n", coverage.samples, coverage.seed);
+  } else if (!coverage.givenSchedule) {
+    fmt::print("Found by schedule {} of the search. None with fewer preemptions breaks it.\n",
+               coverage.schedules);
   }
   fmt::print("Replay it: {} --replay {}\n", exploration.command(), result.violation->token);
 }

@@ -17,7 +17,6 @@ struct RaceList {};
 struct Exploration {
   const races::Race* race = nullptr;
   spec::Policy policy = spec::Policy::Jdk;
-  bool replayed = false;
   scheduler::SearchResult result;
 
   /// The command that runs this race on this pool.

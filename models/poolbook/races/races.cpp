@@ -68,6 +68,13 @@ void twoIdle(Rig& rig) {
   finishBoth(rig);
 }
 
+void oneIdleAfterRemove(Rig& rig) {
+  twoTasks(rig);
+  rig.remove(2);
+  rig.finish(1);
+  rig.pool().setMaximumPoolSize(4);
+}
+
 void noMoreThreads(Rig& rig) {
   rig.pool().setThreadFactory([](const sync::Thread::Body&) { return nullptr; });
 }
@@ -163,6 +170,19 @@ std::vector<Race> upstreamRaces() {
                    {"submitter-B", submitQuick<2>},
                    {"closer", shutdown}},
        .invariant = &kShutdownTerminates},
+      {.name = "stuck-after-force",
+       .story = "Two tasks compete for the only thread, which does not yet exist, during shutdown.",
+       .settings = {.policy = Tomcat11, .core = 0, .max = 1},
+       .threads = {{"submitter-A", submitQuick<1>},
+                   {"submitter-B", submitQuick<2>},
+                   {"closer", shutdown}},
+       .invariant = &kShutdownTerminates},
+      {.name = "growth-after-remove",
+       .story = "One task arrives at one idle worker, some time after another was removed.",
+       .settings = {.policy = Tomcat11, .core = 1, .max = 1},
+       .setUp = oneIdleAfterRemove,
+       .threads = {{"submitter", submit<3>}},
+       .invariant = &kNoNeedlessThread},
   };
 }
 

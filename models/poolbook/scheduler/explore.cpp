@@ -32,6 +32,8 @@ class Search {
     }
     if (!coverage.exhaustive) {
       sample();
+    } else if (options_.bound != kNoBound) {
+      coverage.completeBound = options_.bound;  // The higher bounds would have added nothing.
     }
     if (failure_) {
       shrink(*failure_);

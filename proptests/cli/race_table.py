@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Searches every race on every pool, and checks the table in docs/races.md against the results.
+
+It needs an optimised program: build the release preset first.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from program import PROGRAM, ROOT
+
+PAGE = ROOT / "docs/races.md"
+
+
+def run(*arguments):
+    done = subprocess.run(
+        [PROGRAM, "explore", *arguments, "--json"], capture_output=True, check=False
+    )
+    if done.returncode not in (0, 1):
+        sys.exit(done.stderr.decode())
+    return json.loads(done.stdout)
+
+
+def breaks(race, pool, deep):
+    """The hardened pool is always searched with no bound. The others have too many schedules."""
+    if pool == "hardened":
+        flags = ["--bound=unbounded"]
+    else:
+        flags = (
+            ["--bound=3", "--max-schedules=250000", "--samples=10000"] if deep else ["--bound=2"]
+        )
+    result = run(race["name"], "--pool", pool, *flags)
+    violation, coverage = result["violation"], result["coverage"]
+    if violation:
+        verdict = "broken"
+        as_expected = violation["invariant"].startswith(race["invariant"])
+    elif pool == "hardened":
+        verdict = "holds under every schedule"
+        as_expected = coverage["exhaustive"]
+    else:
+        verdict = f"holds through bound {coverage['complete_bound']}"
+        as_expected = coverage["complete_bound"] >= 2
+    if not as_expected:
+        sys.exit(f"{race['name']} on {pool} did not end as a search should: {result}")
+    print(f"{race['name']} on {pool}: {verdict} ({coverage['schedules']} runs)", flush=True)
+    return violation is not None
+
+
+def table_of(races, pools, broken):
+    def cell(invariant, pool):
+        tried = [race for race in races if race["invariant"] == invariant and pool in race["pools"]]
+        culprits = [f"`{race['name']}`" for race in tried if broken[race["name"], pool]]
+        return ", ".join(culprits) or ("holds" if tried else "not its aim")
+
+    rows = [["Invariant", *pools], ["---"] * (len(pools) + 1)]
+    for invariant in dict.fromkeys(race["invariant"] for race in races):
+        rows.append([f"`{invariant}`", *(cell(invariant, pool) for pool in pools)])
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deep", action="store_true", help="go on to bound 3, and then sample")
+    options = parser.parse_args()
+
+    races = run("--list")["races"]
+    pools = max((race["pools"] for race in races), key=len)
+    with ThreadPoolExecutor(os.cpu_count()) as workers:
+        searches = {
+            (race["name"], pool): workers.submit(breaks, race, pool, options.deep)
+            for race in races
+            for pool in race["pools"]
+        }
+    table = table_of(races, pools, {key: search.result() for key, search in searches.items()})
+    if table not in PAGE.read_text():
+        sys.exit(f"\nThe table in {PAGE} should be:\n\n{table}")
+    print("The table is true.")
+
+
+if __name__ == "__main__":
+    main()
