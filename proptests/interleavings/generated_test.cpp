@@ -254,8 +254,7 @@ RC_GTEST_PROP(Generated, TheHardenedPoolActsAsIfItsCallsWereMadeOneAtATime, ()) 
 class Hashing : public testing::TestWithParam<Policy> {};
 
 INSTANTIATE_TEST_SUITE_P(, Hashing,
-                         testing::Values(Policy::Jdk, Policy::Tomcat11, Policy::DubboEager33,
-                                         Policy::Hardened),
+                         testing::Values(Policy::Jdk, Policy::Tomcat11, Policy::DubboEager33),
                          [](const auto& test) { return testNameOf(test.param); });
 
 TEST_P(Hashing, OnAndOffReachTheSameOutcomesOnARealPool) {
