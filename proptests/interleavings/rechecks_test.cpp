@@ -139,6 +139,15 @@ TEST(Rechecks, ATaskThatIsJustStartingDoesNotMissShutdownNow) {
   });
 }
 
+TEST(Rechecks, AnInterruptForAnIdleWorkerDoesNotReachItsTask) {
+  expectHolds(1, [] {
+    Rig rig({.core = 1, .max = 1}, 1);
+    concurrently(
+        {{"submitter", [&] { rig.submit(1); }}, {"closer", [&] { rig.pool().shutdown(); }}});
+    check(rig.fate(1).rejected || rig.fate(1).isRunning(), "shutdown interrupts no task");
+  });
+}
+
 TEST(Rechecks, WorkersThatTimeOutTogetherDoNotDropBelowCore) {
   expectHolds(2, [] {
     FactoryCalls calls;

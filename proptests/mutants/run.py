@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -190,11 +191,13 @@ def failure_of(killer: Killer, folder: Path, timeout: float) -> str | None:
     """Runs the killer's program from `folder`. Names the test that fails, if one does."""
     with tempfile.TemporaryFile() as log:
         command = [folder / killer.program, *killer.arguments]
+        # In a group of its own, because a death test has a child, which can hang too.
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, process_group=0)
         try:
-            status = subprocess.run(
-                command, cwd=folder, stdout=log, stderr=log, timeout=timeout, check=False
-            ).returncode
+            status = process.wait(timeout)
         except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
             status = None
         log.seek(0)
         output = log.read().decode(errors="replace")
