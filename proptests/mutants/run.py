@@ -259,7 +259,7 @@ def run(build: Build, mutants: list[Mutant], quick: bool, jobs: int) -> bool:
     say(f"Building {', '.join(programs)}")
     build.tool("ninja", f"-j{jobs}", *programs)
     killers = [race_killer(mutant.quick) for mutant in mutants] if quick else all_killers(build)
-    killers = [killer for killer in killers if any(uses(mutant, killer) for mutant in mutants)]
+    killers = [k for k in dict.fromkeys(killers) if any(uses(mutant, k) for mutant in mutants)]
 
     with ThreadPoolExecutor(jobs) as pool:
         say("Testing the unpatched code")
