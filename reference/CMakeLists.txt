@@ -2,7 +2,7 @@ poolbook_library(sync LINKS Threads::Threads)
 poolbook_library(jdk LINKS poolbook::sync)
 poolbook_library(tomcat LINKS poolbook::jdk)
 poolbook_library(dubbo LINKS poolbook::jdk)
-poolbook_library(hardened LINKS poolbook::jdk)
+poolbook_library(hardened LINKS poolbook::dubbo)
 
 # All the pools. This is what users link.
 add_library(poolbook_reference INTERFACE)

@@ -16,7 +16,7 @@ ALLOWED = {
     "jdk": {"sync"},
     "tomcat": {"sync", "jdk"},
     "dubbo": {"sync", "jdk"},
-    "hardened": {"sync", "jdk"},
+    "hardened": {"sync", "jdk", "dubbo"},
     "spec": set(),  # Sharing code with the pools would let one bug hide in both.
     "scheduler": REFERENCE | {"third party"},  # Only the system's own headers, to pin threads.
     "scenario": REFERENCE | {"spec", "scheduler", "third party"},

@@ -133,6 +133,20 @@ class AtomicReference {
     return std::exchange(value_, std::move(value));
   }
 
+  /// Stores `desired` only if it still refers to `expected`, and says whether it did.
+  bool compareAndSet(const std::shared_ptr<T>& expected, std::shared_ptr<T> desired,
+                     Where where = Where::current()) {
+    announce_.before(where);
+    const std::scoped_lock guard(mutex_);
+    const bool won = value_ == expected;
+    if (won) {
+      value_.swap(desired);
+    }
+    announce_.after(won ? detail::Access::Kind::Update : detail::Access::Kind::FailedUpdate, value_,
+                    where);
+    return won;
+  }
+
   void store(std::shared_ptr<T> value, Where where = Where::current()) {
     getAndSet(std::move(value), where);
   }

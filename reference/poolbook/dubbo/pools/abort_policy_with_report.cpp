@@ -1,6 +1,5 @@
 #include "poolbook/dubbo/pools/abort_policy_with_report.hpp"
 
-#include <cstdio>
 #include <sstream>
 #include <utility>
 
@@ -19,10 +18,6 @@ std::string ExhaustionReport::toString() const {
   return text.str();
 }
 
-void logToStandardError(const std::string& warning) {
-  std::fputs(("warning: " + warning + "\n").c_str(), stderr);
-}
-
 AbortPolicyWithReport::AbortPolicyWithReport(std::string threadName, Url url, Logger logger)
     : threadName_(std::move(threadName)), url_(std::move(url)), logger_(std::move(logger)) {}
 
@@ -34,9 +29,7 @@ void AbortPolicyWithReport::operator()(const jdk::Task& /*task*/,
                                        jdk::ThreadPoolExecutor& pool) const {
   const ExhaustionReport report = reportOn(pool);
   const std::string text = report.toString();
-  if (logger_) {
-    logger_(text);
-  }
+  detail::warn(logger_, text);
   for (const ExhaustionListener& listener : listeners_) {
     listener(report);
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "poolbook/dubbo/logger.hpp"
 #include "poolbook/dubbo/url.hpp"
 #include "poolbook/jdk/thread_pool_executor.hpp"
 
@@ -36,12 +37,6 @@ struct ExhaustionReport {
 
 /// Hears of each refusal, on the submitting thread. What it throws reaches the submitter.
 using ExhaustionListener = std::function<void(const ExhaustionReport&)>;
-
-/// Receives warnings. It may be called from several threads at once.
-using Logger = std::function<void(const std::string&)>;
-
-/// The default Logger.
-void logToStandardError(const std::string& warning);
 
 /// Logs an ExhaustionReport, tells the listeners, and throws it as a RejectedExecutionException.
 ///

@@ -1,0 +1,39 @@
+/// @file
+/// What every design of ThreadlessExecutor has in common.
+#pragma once
+
+#include <memory>
+
+#include "poolbook/jdk/executor_service.hpp"
+
+namespace poolbook::dubbo {
+
+class DefaultFuture;
+
+/// An executor that owns no thread. Others post tasks to it, and the thread that is blocked in a
+/// synchronous call runs them, in order. There is one for each call.
+///
+/// That thread had nothing to do but wait. Letting it handle its own response means that no pool
+/// has to, however many responses come at once.
+class CallerExecutor : public jdk::ExecutorService {
+ public:
+  /// Called when the call's future is made, before any other thread can see this executor.
+  virtual void setWaitingFuture(const std::shared_ptr<DefaultFuture>& /*future*/) {}
+
+  /// The first half of AsyncRpcResult::get: runs posted tasks on the calling thread, for as long as
+  /// this design waits. Returns the deadline for the second half, which waits on the future itself.
+  /// @throws jdk::InterruptedException
+  virtual sync::Deadline drainFor(const DefaultFuture& future, sync::Duration timeout) = 0;
+
+  /// Called once the future is done, on whichever thread completed it. If that was not the caller,
+  /// the caller is still waiting for a task, and must be let go.
+  virtual void releaseCaller() = 0;
+
+  /// Always false, at once.
+  bool awaitTermination(sync::Duration /*timeout*/) final { return false; }
+  void shutdown() final { shutdownNow(); }
+  void close() final { shutdown(); }
+  [[nodiscard]] bool isTerminated() const final { return isShutdown(); }
+};
+
+}  // namespace poolbook::dubbo

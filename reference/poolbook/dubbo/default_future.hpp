@@ -1,0 +1,82 @@
+/// @file
+/// The result of one remote call, and the caller's way of waiting for it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "poolbook/dubbo/caller_executor.hpp"
+#include "poolbook/dubbo/remoting.hpp"
+
+namespace poolbook::dubbo {
+
+/// Completed once, by a response, a timeout or the loss of its connection. PendingFutures makes
+/// these. Any thread may call any function.
+class DefaultFuture {
+ public:
+  using Callback = std::function<void(const DefaultFuture&)>;
+
+  /// `executor`, which may be null, is where the response should be handled.
+  DefaultFuture(std::uint64_t id, std::shared_ptr<jdk::ExecutorService> executor);
+
+  [[nodiscard]] std::uint64_t getId() const { return id_; }
+  [[nodiscard]] const std::shared_ptr<jdk::ExecutorService>& getExecutor() const {
+    return executor_;
+  }
+  /// The executor if the call is synchronous, and otherwise null.
+  [[nodiscard]] CallerExecutor* getCallerExecutor() const { return callerExecutor_; }
+
+  [[nodiscard]] bool isDone() const;
+
+  /// Waits for the response's data. For a synchronous call use AsyncRpcResult, or nobody will
+  /// handle the response.
+  /// @throws jdk::ExecutionException, usually with a RemotingException as its cause.
+  /// @throws jdk::TimeoutException, jdk::InterruptedException
+  std::string get(sync::Deadline deadline = sync::Deadline::never(),
+                  sync::Where where = sync::Where::current()) const;
+
+  /// Calls `callback` on the thread that completes the future, or at once if it is done. What
+  /// the callback throws goes to that thread's uncaught-exception handler.
+  void whenComplete(Callback callback);
+
+  /// Both say whether they came first. A later one changes nothing.
+  bool complete(const Response& response);
+  bool completeExceptionally(const jdk::ExecutionException& failure);
+
+ private:
+  bool finish(std::string data, std::optional<jdk::ExecutionException> failure);
+
+  const std::uint64_t id_;
+  const std::shared_ptr<jdk::ExecutorService> executor_;
+  CallerExecutor* const callerExecutor_;
+
+  mutable sync::ReentrantLock lock_{"future lock"};
+  mutable sync::Condition becameDone_{lock_};
+  bool done_ POOLBOOK_GUARDED_BY(lock_) = false;
+  std::string data_ POOLBOOK_GUARDED_BY(lock_);
+  std::optional<jdk::ExecutionException> failure_ POOLBOOK_GUARDED_BY(lock_);
+  std::vector<Callback> callbacks_ POOLBOOK_GUARDED_BY(lock_);
+};
+
+/// What a caller holds while its call is in flight.
+class AsyncRpcResult {
+ public:
+  /// @throws jdk::NullPointerException
+  explicit AsyncRpcResult(std::shared_ptr<DefaultFuture> future);
+
+  /// In a synchronous call, first runs what is posted to the call's executor: that is where the
+  /// response gets handled. Then it is DefaultFuture::get.
+  std::string get(sync::Duration timeout = sync::Duration::max(),
+                  sync::Where where = sync::Where::current()) const;
+
+  [[nodiscard]] DefaultFuture& getResponseFuture() const { return *future_; }
+
+ private:
+  std::shared_ptr<DefaultFuture> future_;
+};
+
+}  // namespace poolbook::dubbo

@@ -1,0 +1,39 @@
+/// @file
+/// Choosing a dispatcher by the name in a URL.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "poolbook/dubbo/detail/registry.hpp"
+#include "poolbook/dubbo/dispatch/wrapped_channel_handler.hpp"
+
+namespace poolbook::dubbo {
+
+/// Java's `Dispatcher` extension.
+using Dispatcher = std::function<std::shared_ptr<ChannelHandler>(const DispatchOptions&)>;
+
+/// The dispatchers that a URL can name. Like ThreadPoolRegistry, it is a plain value.
+class DispatcherRegistry {
+ public:
+  /// Starts with `all`, `direct`, `message`, `execution` and `connection`.
+  DispatcherRegistry();
+
+  /// Adds a dispatcher, or replaces the one with that name.
+  void add(const std::string& name, Dispatcher dispatcher);
+
+  /// The dispatchers' names, sorted.
+  [[nodiscard]] std::vector<std::string> names() const { return dispatchers_.names(); }
+
+  /// The handler to give to a transport: the URL's `dispatcher` (by default `all`), behind a layer
+  /// that answers heartbeats on the IO thread. So even a full pool does not look dead.
+  /// @throws jdk::IllegalArgumentException for an unknown name or a bad value.
+  [[nodiscard]] std::shared_ptr<ChannelHandler> wrap(const DispatchOptions& options) const;
+
+ private:
+  detail::Registry<Dispatcher> dispatchers_{"dispatcher"};
+};
+
+}  // namespace poolbook::dubbo

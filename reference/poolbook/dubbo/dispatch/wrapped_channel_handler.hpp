@@ -1,0 +1,73 @@
+/// @file
+/// What the five dispatchers share.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "poolbook/dubbo/logger.hpp"
+#include "poolbook/dubbo/pending_futures.hpp"
+#include "poolbook/dubbo/remoting.hpp"
+#include "poolbook/dubbo/url.hpp"
+
+namespace poolbook::dubbo {
+
+/// What a dispatcher is built from. The pool and the futures must outlive it.
+struct DispatchOptions {
+  std::shared_ptr<ChannelHandler> handler;  ///< Where every event ends up.
+  Url url;
+  jdk::ExecutorService* pool = nullptr;     ///< The URL's shared pool.
+  const PendingFutures* futures = nullptr;  ///< Null on a provider.
+  Logger logger = logToStandardError;
+};
+
+/// Leaves every event on the IO thread. A dispatcher overrides those that it moves.
+///
+/// What a handler throws on the IO thread reaches the transport. What it throws on another thread
+/// is logged and dropped.
+class WrappedChannelHandler : public ChannelHandlerDelegate {
+ public:
+  /// @throws jdk::NullPointerException if the handler or the pool is null.
+  explicit WrappedChannelHandler(DispatchOptions options);
+
+ protected:
+  [[nodiscard]] jdk::ExecutorService& pool() const { return *options_.pool; }
+  [[nodiscard]] const Logger& logger() const { return options_.logger; }
+
+  /// For a response, the executor of its pending future, unless that is shut down. Otherwise null,
+  /// which means the shared pool.
+  [[nodiscard]] std::shared_ptr<jdk::ExecutorService> preferredExecutor(
+      const Message& message) const;
+
+  /// @name Moving one event to `executor`
+  /// Each throws ExecutionException if the executor refuses, and then the handler never runs.
+  /// @{
+  void dispatchConnected(jdk::Executor& executor, const ChannelPtr& channel);
+  void dispatchDisconnected(jdk::Executor& executor, const ChannelPtr& channel);
+  void dispatchReceived(jdk::Executor& executor, const ChannelPtr& channel, const Message& message);
+  void dispatchCaught(jdk::Executor& executor, const ChannelPtr& channel,
+                      const std::exception_ptr& error);
+  /// @}
+
+  /// Moves a message to its preferred executor. A request that the pool refuses is answered at once
+  /// if it is two-way, and dropped if not.
+  void dispatchToPreferred(const ChannelPtr& channel, const Message& message);
+
+  /// Gives a response to its waiting caller, if it has one. Handles any other message right here.
+  void dispatchToCallerOnly(const ChannelPtr& channel, const Message& message);
+
+  /// Tells the sender of a two-way request that the pool is full. It is sent from the IO thread,
+  /// since by then no other is to be had.
+  void sendFeedback(const ChannelPtr& channel, const Request& request,
+                    const std::string& refusal) const;
+
+ private:
+  using Event = std::function<void(ChannelHandler&)>;
+
+  void dispatch(jdk::Executor& executor, Event event, const Request* request = nullptr);
+
+  const DispatchOptions options_;
+};
+
+}  // namespace poolbook::dubbo

@@ -1,0 +1,34 @@
+/// @file
+/// Dubbo 2.7.9's table of calls in flight.
+#pragma once
+
+#include "poolbook/dubbo/pending_futures.hpp"
+
+namespace poolbook::dubbo::v2_7 {
+
+/// Each override here is one difference from Dubbo 3.3.
+class PendingFutures : public dubbo::PendingFutures {
+ public:
+  using dubbo::PendingFutures::PendingFutures;
+  ~PendingFutures() override { stopTimer(); }
+
+ protected:
+  /// It posts to the executor even if that is shut down.
+  void onTimeout(const DefaultFuture& future, const jdk::Task& timeOut) override {
+    if (future.getExecutor()) {
+      future.getExecutor()->execute(timeOut);
+    } else {
+      timeOut.run();
+    }
+  }
+
+  /// This was meant for a synchronous call's own executor. For an asynchronous call it stops the
+  /// pool that every connection shares.
+  void onChannelClosed(const DefaultFuture& future) override {
+    if (future.getExecutor() && !future.getExecutor()->isTerminated()) {
+      future.getExecutor()->shutdownNow();
+    }
+  }
+};
+
+}  // namespace poolbook::dubbo::v2_7

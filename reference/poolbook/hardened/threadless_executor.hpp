@@ -1,0 +1,63 @@
+/// @file
+/// A ThreadlessExecutor and a table of calls, without Dubbo's races.
+#pragma once
+
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include "poolbook/dubbo/pending_futures.hpp"
+
+namespace poolbook::hardened {
+
+/// Dubbo 3.3's contract, with one lock in place of its slot. Under every schedule:
+///  - A task is either rejected, or runs exactly once.
+///  - Shutdown releases the waiter at once.
+class ThreadlessExecutor : public dubbo::CallerExecutor {
+ public:
+  /// What a task throws is logged and dropped.
+  explicit ThreadlessExecutor(dubbo::Logger logger = dubbo::logToStandardError)
+      : logger_(std::move(logger)) {}
+
+  /// Runs every queued task. If there is none, it first waits for a task, the deadline or shutdown.
+  /// @throws jdk::InterruptedException, even if tasks are queued.
+  void waitAndDrain(sync::Deadline deadline);
+
+  /// @throws jdk::RejectedExecutionException after shutdown.
+  void execute(const jdk::Task& task) override;
+
+  /// Runs what is left on the calling thread, and so returns nothing.
+  std::vector<jdk::Task> shutdownNow() override;
+  [[nodiscard]] bool isShutdown() const override;
+
+  /// Drains until the future is done or the time is up, and then always shuts down.
+  sync::Deadline drainFor(const dubbo::DefaultFuture& future, sync::Duration timeout) override;
+  void releaseCaller() override { shutdown(); }
+
+ private:
+  jdk::Task poll();
+  void drain();
+
+  const dubbo::Logger logger_;
+  mutable sync::ReentrantLock lock_{"threadless lock"};
+  sync::Condition changed_{lock_};
+  std::deque<jdk::Task> queue_ POOLBOOK_GUARDED_BY(lock_);
+  bool shutDown_ POOLBOOK_GUARDED_BY(lock_) = false;
+};
+
+/// Under every schedule, every call completes and leaves the table.
+class PendingFutures : public dubbo::PendingFutures {
+ public:
+  using dubbo::PendingFutures::PendingFutures;
+  ~PendingFutures() override { stopTimer(); }
+
+ protected:
+  /// The timer ends the call itself. A timeout is needed most when the executor is full or its
+  /// thread has gone, so it must not depend on that executor. The price is that a timed-out call's
+  /// callbacks run on the timer's thread, and must be quick.
+  void onTimeout(const dubbo::DefaultFuture& /*future*/, const jdk::Task& timeOut) override {
+    timeOut.run();
+  }
+};
+
+}  // namespace poolbook::hardened

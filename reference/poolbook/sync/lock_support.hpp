@@ -1,0 +1,24 @@
+/// @file
+/// Java's `LockSupport`: waiting with no lock and no condition.
+#pragma once
+
+#include "poolbook/sync/thread.hpp"
+
+namespace poolbook::sync {
+
+/// Sleeps until the caller is unparked or interrupted, or the deadline passes. It does not say
+/// which, and an earlier unpark ends it at once, so always park in a loop.
+inline void park(Deadline deadline, Where where = Where::current()) {
+  if (!Thread::current().isInterrupted(where) && !deadline.hasPassed()) {
+    detail::park(deadline, where);
+  }
+}
+
+/// Ends the thread's current or next park. It does nothing to a thread that is not running.
+inline void unpark(Thread& thread, Where where = Where::current()) {
+  if (thread.getState(where) == Thread::State::Running) {
+    detail::unpark(thread, where);
+  }
+}
+
+}  // namespace poolbook::sync
