@@ -76,7 +76,7 @@ class ExploreTest(ProgramTest):
         for arguments, cause in [
             ([], "give the name of a race"),
             (["nothing"], "unknown race 'nothing'"),
-            (["late-growth", "--pool", "jetty"], "unknown pool"),
+            (["late-growth", "--pool", "jetty"], "use one of: tomcat@9.0.27"),
             (["late-growth", "--pool", "jdk"], "--pool jdk does not apply"),
             (["late-growth", "--bound", "-2"], "--bound must be"),
             (["late-growth", "--replay", "hello"], "not a replay token"),

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "poolbook/races/rig.hpp"
+
 #include "explore.hpp"
 #include "table.hpp"
 

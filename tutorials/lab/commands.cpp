@@ -1,8 +1,8 @@
 #include "commands.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
+#include <ranges>
 
 #include "poolbook/scenario/input.hpp"
 #include "poolbook/scenario/protocol.hpp"
@@ -11,6 +11,7 @@
 
 #include "compare.hpp"
 #include "explore.hpp"
+#include "number_flag.hpp"
 #include "run_steps.hpp"
 #include "run_workload.hpp"
 
@@ -24,38 +25,6 @@ namespace {
 scheduler::Threads threadsOf(const CommonArguments& common) {
   return common.realThreads ? scheduler::Threads::Observed : scheduler::Threads::Scheduled;
 }
-
-template <class Report>
-void print(const Report& report, const CommonArguments& common) {
-  if (common.json) {
-    printJson(report);
-  } else {
-    printText(report);
-  }
-}
-
-/// What a numeric flag accepts.
-struct NumberFlag {
-  std::string_view name;
-  std::int64_t least = 0;
-  std::int64_t most = spec::kLargestSize;
-  std::optional<std::int64_t> unbounded;  ///< The value of the word `unbounded`, if it is allowed.
-
-  [[nodiscard]] std::int64_t parse(std::string_view typed) const {
-    const std::string word = scenario::normalWord(typed);
-    if (unbounded && (scenario::meansUnbounded(word) || word == std::to_string(*unbounded))) {
-      return *unbounded;
-    }
-    std::int64_t value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (error != std::errc() || end != word.data() + word.size() || value < least || value > most) {
-      throw InputError(fmt::format("{} must be a whole number from {} to {}{}, not {}", name, least,
-                                   most, unbounded ? ", or unbounded" : "",
-                                   scenario::inQuotes(typed)));
-    }
-    return value;
-  }
-};
 
 constexpr NumberFlag kCore{.name = "--core"};
 constexpr NumberFlag kMax{.name = "--max", .least = 1, .unbounded = spec::kLargestSize};
@@ -125,16 +94,29 @@ BurstReport compareBurst(const CompareArguments& arguments) {
   return report;
 }
 
-const races::Race& chosenRace(const std::string& name) {
+const races::NamedRace& chosenRace(const std::string& name) {
   if (name.empty()) {
     throw InputError("give the name of a race; 'poolbook explore --list' shows them");
   }
-  const races::Race* race = races::raceNamed(scenario::normalWord(name));
-  if (race == nullptr) {
+  const auto found =
+      std::ranges::find(races::catalog(), scenario::normalWord(name), &races::NamedRace::name);
+  if (found == races::catalog().end()) {
     throw InputError(fmt::format("unknown race {}; 'poolbook explore --list' shows them",
                                  scenario::inQuotes(name)));
   }
-  return *race;
+  return *found;
+}
+
+std::string_view chosenPool(const races::NamedRace& race, const std::string& typed) {
+  const std::string word = scenario::normalWord(typed);
+  for (const std::string_view pool : race.pools | std::views::reverse) {  // Newest first.
+    if (pool == word || pool.starts_with(word + "@")) {
+      return pool;
+    }
+  }
+  throw InputError(fmt::format(
+      "--pool {} does not apply to {}, which checks that {}; use one of: {}",
+      scenario::printable(word), race.name, race.statement, fmt::join(race.pools, ", ")));
 }
 
 }  // namespace
@@ -176,21 +158,16 @@ Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& 
     print(RaceList(), common);
     return Status::Fine;
   }
-  const races::Race& race = chosenRace(arguments.name);
-  const Policy policy =
-      arguments.pool ? scenario::parsePolicy(*arguments.pool) : race.settings.policy;
-  if (!race.invariant->appliesTo(policy)) {
-    throw InputError(
-        fmt::format("--pool {} does not apply to {}: only an eager pool aims to keep {} ({})",
-                    nameOf(policy), race.name, race.invariant->name, race.invariant->statement));
-  }
+  const races::NamedRace& race = chosenRace(arguments.name);
+  const std::string_view pool =
+      arguments.pool ? chosenPool(race, *arguments.pool) : race.defaultPool;
   const scheduler::SearchOptions options{
       .bound = static_cast<int>(kBound.parse(arguments.bound)),
       .samples = kSamples.parse(arguments.samples),
       .seed = static_cast<std::uint64_t>(kSeed.parse(arguments.seed)),
       .maxSchedules = kMaxSchedules.parse(arguments.maxSchedules),
   };
-  const Exploration exploration = exploreRace(race, policy, options, arguments.replay);
+  const Exploration exploration = exploreRace(race, pool, options, arguments.replay);
   print(exploration, common);
   return exploration.result.violation ? Status::Violation : Status::Fine;
 }

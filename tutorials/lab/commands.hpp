@@ -39,10 +39,37 @@ struct ExploreArguments {
   std::optional<std::string> replay;
 };
 
+struct RpcArguments {
+  std::string consumer = "both";
+  std::string dispatcher = "all";
+  std::string threadpool = "fixed";
+  std::optional<std::string> threads;
+  std::optional<std::string> queues;
+  std::string callers = "200";
+  std::string calls = "20000";
+  std::string connections = "4";
+  std::string ioThreads = "2";
+  bool asynchronous = false;
+  std::string serviceMs = "0";
+  std::string holdMs = "0";
+  std::string responseMs = "0";
+  std::string timeoutMs = "5000";
+};
+
+template <class Report>
+void print(const Report& report, const CommonArguments& common) {
+  if (common.json) {
+    printJson(report);
+  } else {
+    printText(report);
+  }
+}
+
 /// Each of these throws scenario::InputError for bad input, before it has printed any result.
 Status compareCommand(const CompareArguments& arguments, const CommonArguments& common);
 Status runCommand(const std::string& path, const CommonArguments& common);
 Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& common);
+Status rpcCommand(const RpcArguments& arguments, const CommonArguments& common);
 Status serveCommand(const CommonArguments& common);
 
 }  // namespace poolbook::lab

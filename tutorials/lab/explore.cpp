@@ -10,10 +10,10 @@
 namespace poolbook::lab {
 
 std::string Exploration::command() const {
-  return fmt::format("poolbook explore {} --pool {}", race->name, nameOf(policy));
+  return fmt::format("poolbook explore {} --pool {}", race->name, pool);
 }
 
-Exploration exploreRace(const races::Race& race, spec::Policy policy,
+Exploration exploreRace(const races::NamedRace& race, std::string_view pool,
                         scheduler::SearchOptions options, const std::optional<std::string>& token) {
   const bool onTerminal = isatty(STDERR_FILENO) == 1;
   if (onTerminal) {
@@ -21,9 +21,9 @@ Exploration exploreRace(const races::Race& race, spec::Policy policy,
       fmt::print(stderr, "\rbound {}: {} schedules so far", bound, schedules);
     };
   }
-  Exploration exploration{.race = &race, .policy = policy};
-  exploration.result = token ? scheduler::replay(race.on(policy), *token, options)
-                             : scheduler::explore(race.on(policy), options);
+  Exploration exploration{.race = &race, .pool = pool};
+  exploration.result = token ? scheduler::replay(race.on(pool), *token, options)
+                             : scheduler::explore(race.on(pool), options);
   if (onTerminal) {
     fmt::print(stderr, "\r{:50}\r", "");
   }
@@ -32,23 +32,26 @@ Exploration exploreRace(const races::Race& race, spec::Policy policy,
 
 void printText(const RaceList& /*list*/) {
   std::vector<Row> rows{headerRow({"name", "default pool", "invariant", "what happens"})};
-  for (const races::Race& race : races::allRaces()) {
+  for (const races::NamedRace& race : races::catalog()) {
     rows.push_back({std::string(race.name),
-                    std::string(nameOf(race.settings.policy)),
-                    std::string(race.invariant->name),
+                    std::string(race.defaultPool),
+                    std::string(race.invariant),
                     {std::string(race.story), Style::Faint}});
   }
   printTable(rows);
 }
 
 void printText(const Exploration& exploration) {
-  const races::Race& race = *exploration.race;
+  const races::NamedRace& race = *exploration.race;
   const scheduler::SearchResult& result = exploration.result;
   const scheduler::Coverage& coverage = result.coverage;
-  fmt::print("{} on {}: {}, keep-alive {} ms\n{}\n\n", race.name, nameOf(exploration.policy),
-             describeSizes(race.settings), race.settings.keepAliveMs, race.story);
+  fmt::print("{} on {}", race.name, exploration.pool);
+  if (race.settings) {
+    fmt::print(": {}, keep-alive {} ms", describeSizes(*race.settings), race.settings->keepAliveMs);
+  }
+  fmt::print("\n{}\n\n", race.story);
   if (!result.violation) {
-    fmt::print("No violation of {} ({}).\n{}\n", race.invariant->name, race.invariant->statement,
+    fmt::print("No violation of {} ({}).\n{}\n", race.invariant, race.statement,
                coverage.toString());
     return;
   }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "poolbook/races/races.hpp"
+#include "poolbook/races/catalog.hpp"
 
 namespace poolbook::lab {
 
@@ -15,8 +15,8 @@ namespace poolbook::lab {
 struct RaceList {};
 
 struct Exploration {
-  const races::Race* race = nullptr;
-  spec::Policy policy = spec::Policy::Jdk;
+  const races::NamedRace* race = nullptr;
+  std::string_view pool;
   scheduler::SearchResult result;
 
   /// The command that runs this race on this pool.
@@ -50,7 +50,7 @@ struct BurstReport {
 inline constexpr int kMaxBurstTasks = 32;
 
 /// Searches, or follows `token` if there is one. Progress shows on a terminal.
-Exploration exploreRace(const races::Race& race, spec::Policy policy,
+Exploration exploreRace(const races::NamedRace& race, std::string_view pool,
                         scheduler::SearchOptions options, const std::optional<std::string>& token);
 
 /// One thread submits blocking tasks without waiting for the pool in between.

@@ -5,6 +5,7 @@
 
 #include "compare.hpp"
 #include "explore.hpp"
+#include "rpc_report.hpp"
 #include "run_steps.hpp"
 #include "run_workload.hpp"
 
@@ -157,33 +158,66 @@ Json burstColumnJson(const BurstColumn& column) {
   return json;
 }
 
-Json raceJson(const races::Race& race) {
-  Json pools = Json::array();
-  for (const spec::Policy policy : spec::allOf<spec::Policy>()) {
-    if (race.invariant->appliesTo(policy)) {
-      pools.push_back(nameOf(policy));
-    }
-  }
+Json raceJson(const races::NamedRace& race) {
   return {{"name", race.name},
           {"story", race.story},
-          {"invariant", race.invariant->name},
-          {"statement", race.invariant->statement},
-          {"default_pool", nameOf(race.settings.policy)},
-          {"pools", pools}};
+          {"invariant", race.invariant},
+          {"statement", race.statement},
+          {"default_pool", race.defaultPool},
+          {"pools", race.pools}};
+}
+
+Json sideJson(const rpc::Measurement::Side& side) {
+  Json events = Json::object();
+  for (const auto& [event, byKind] : side.events) {
+    for (const auto& [kind, tally] : byKind) {
+      events[event][kind] = {{"events", tally.events}, {"threads", tally.threads}};
+    }
+  }
+  return events;
+}
+
+Json rpcRunJson(const RpcRun& run) {
+  const rpc::Measurement& result = run.measurement;
+  const Json failures = arrayOf(result.failuresByStatus, [](const auto& entry) {
+    return Json{{"status", entry.first},
+                {"calls", entry.second.calls},
+                {"mean_ms", entry.second.meanMs},
+                {"example", entry.second.example}};
+  });
+  return {{"consumer", run.consumer},
+          {"completed", result.completed},
+          {"failed", result.failed},
+          {"calls_per_second", result.callsPerSecond()},
+          {"p50_ms", result.p50Ms},
+          {"p99_ms", result.p99Ms},
+          {"consumer_pool_peak_threads", result.responsePoolThreads},
+          {"consumer_peak_threads", result.consumer.peakThreads},
+          {"provider_pool_peak_threads", result.provider.peakPoolThreads},
+          {"provider_peak_threads", result.provider.peakThreads},
+          {"pending_at_end", result.pendingAtEnd},
+          {"failures", failures},
+          {"provider_events", sideJson(result.provider)},
+          {"consumer_events", sideJson(result.consumer)}};
 }
 
 }  // namespace
 
 void printJson(const RaceList& /*list*/) {
-  print({{"races", arrayOf(races::allRaces(), raceJson)}});
+  print({{"races", arrayOf(races::catalog(), raceJson)}});
 }
 
 void printJson(const Exploration& exploration) {
   const scheduler::SearchResult& result = exploration.result;
   print({{"race", exploration.race->name},
-         {"pool", nameOf(exploration.policy)},
+         {"pool", exploration.pool},
          {"coverage", coverageJson(result.coverage)},
          {"violation", result.violation ? violationJson(*result.violation) : Json(nullptr)}});
+}
+
+void printJson(const RpcReport& report) {
+  print(report.runs.size() == 1 ? rpcRunJson(report.runs.front())
+                                : Json{{"runs", arrayOf(report.runs, rpcRunJson)}});
 }
 
 void printJson(const BurstReport& report) {

@@ -83,6 +83,37 @@ void addExploreOptions(CLI::App& command, ExploreArguments& arguments, CommonArg
   addJsonFlag(command, common);
 }
 
+void addRpcOptions(CLI::App& command, RpcArguments& arguments, CommonArguments& common) {
+  addNumber(command, "--consumer", arguments.consumer, "cached, threadless, or both in turn")
+      ->type_name("MODEL");
+  addNumber(command, "--dispatcher", arguments.dispatcher,
+            "The provider's: all, direct, message, execution or connection")
+      ->type_name("NAME");
+  addNumber(command, "--threadpool", arguments.threadpool,
+            "The provider's: fixed, cached, limited or eager")
+      ->type_name("NAME");
+  addOptional(command, "--threads", arguments.threads,
+              "That pool's max (default: 200, or 4000 for cached and limited)")
+      ->type_name("N");
+  addOptional(command, "--queues", arguments.queues,
+              "Its queue (default: room for every caller, or 0 for cached and limited)")
+      ->type_name("N");
+  addNumber(command, "--callers", arguments.callers, "Threads that each make one call at a time");
+  addNumber(command, "--calls", arguments.calls, "Calls in all");
+  addNumber(command, "--connections", arguments.connections, "TCP connections that they share");
+  addNumber(command, "--io-threads", arguments.ioThreads, "IO threads at each end");
+  command.add_flag("--async", arguments.asynchronous,
+                   "Make asynchronous calls, and wait for their futures");
+  addNumber(command, "--service-ms", arguments.serviceMs,
+            "How long the service blocks in each call");
+  addNumber(command, "--hold-ms", arguments.holdMs,
+            "Hold replies back, and let them go together this often");
+  addNumber(command, "--response-ms", arguments.responseMs,
+            "How long the consumer blocks over each response");
+  addNumber(command, "--timeout-ms", arguments.timeoutMs, "Each call's timeout");
+  addJsonFlag(command, common);
+}
+
 Status fail(Status status, const std::string& message) {
   fmt::print(stderr, "poolbook: {}\n", message);
   return status;
@@ -104,6 +135,10 @@ Status parseAndRun(int argc, char** argv) {
   CLI::App& explore = *app.add_subcommand("explore", "Search a pool's schedules for a race");
   addExploreOptions(explore, exploreArguments, common);
 
+  RpcArguments rpcArguments;
+  CLI::App& rpc = *app.add_subcommand("rpc", "Run a provider and a consumer over loopback TCP");
+  addRpcOptions(rpc, rpcArguments, common);
+
   std::string path;
   CLI::App& run = *app.add_subcommand("run", "Run a scenario or a workload from a TOML file");
   run.add_option("file", path, "The TOML file")->type_name("FILE")->required();
@@ -123,6 +158,9 @@ Status parseAndRun(int argc, char** argv) {
   }
   if (explore) {
     return exploreCommand(exploreArguments, common);
+  }
+  if (rpc) {
+    return rpcCommand(rpcArguments, common);
   }
   if (run) {
     return runCommand(path, common);

@@ -251,9 +251,4 @@ const std::vector<Race>& allRaces() {
   return kRaces;
 }
 
-const Race* raceNamed(std::string_view name) {
-  const auto found = std::ranges::find(allRaces(), name, &Race::name);
-  return found == allRaces().end() ? nullptr : &*found;
-}
-
 }  // namespace poolbook::races

@@ -31,7 +31,4 @@ struct Race {
 
 const std::vector<Race>& allRaces();
 
-/// Null if there is none with that name.
-const Race* raceNamed(std::string_view name);
-
 }  // namespace poolbook::races
