@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Searches every race on every pool, and checks the table in docs/races.md against the results.
+"""Searches every race on every pool, and checks the tables in docs/races.md against the results.
 
 It needs an optimised program: build the release preset first.
 """
@@ -25,20 +25,25 @@ def run(*arguments):
     return json.loads(done.stdout)
 
 
+def flags_for(race, pool, deep):
+    """The hardened pool is searched with no bound. All else has too many schedules for that."""
+    if pool == "hardened" and not is_about_a_call(race):
+        return ["--bound=unbounded"]
+    return ["--bound=3", "--max-schedules=250000", "--samples=10000"] if deep else ["--bound=2"]
+
+
+def is_about_a_call(race):
+    return "dubbo@3.3" in race["pools"]
+
+
 def breaks(race, pool, deep):
-    """The hardened pool is always searched with no bound. The others have too many schedules."""
-    if pool == "hardened":
-        flags = ["--bound=unbounded"]
-    else:
-        flags = (
-            ["--bound=3", "--max-schedules=250000", "--samples=10000"] if deep else ["--bound=2"]
-        )
+    flags = flags_for(race, pool, deep)
     result = run(race["name"], "--pool", pool, *flags)
     violation, coverage = result["violation"], result["coverage"]
     if violation:
         verdict = "broken"
         as_expected = violation["invariant"].startswith(race["invariant"])
-    elif pool == "hardened":
+    elif flags == ["--bound=unbounded"]:
         verdict = "holds under every schedule"
         as_expected = coverage["exhaustive"]
     else:
@@ -50,11 +55,13 @@ def breaks(race, pool, deep):
     return violation is not None
 
 
-def table_of(races, pools, broken):
+def table_of(races, broken):
+    pools = max((race["pools"] for race in races), key=len)
+
     def cell(invariant, pool):
         tried = [race for race in races if race["invariant"] == invariant and pool in race["pools"]]
         culprits = [f"`{race['name']}`" for race in tried if broken[race["name"], pool]]
-        return ", ".join(culprits) or ("holds" if tried else "not its aim")
+        return ", ".join(culprits) or ("holds" if tried else "does not apply")
 
     rows = [["Invariant", *pools], ["---"] * (len(pools) + 1)]
     for invariant in dict.fromkeys(race["invariant"] for race in races):
@@ -68,17 +75,18 @@ def main():
     options = parser.parse_args()
 
     races = run("--list")["races"]
-    pools = max((race["pools"] for race in races), key=len)
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         searches = {
             (race["name"], pool): workers.submit(breaks, race, pool, options.deep)
             for race in races
             for pool in race["pools"]
         }
-    table = table_of(races, pools, {key: search.result() for key, search in searches.items()})
-    if table not in PAGE.read_text():
-        sys.exit(f"\nThe table in {PAGE} should be:\n\n{table}")
-    print("The table is true.")
+    broken = {key: search.result() for key, search in searches.items()}
+    for about_calls in (False, True):
+        table = table_of([race for race in races if is_about_a_call(race) == about_calls], broken)
+        if table not in PAGE.read_text():
+            sys.exit(f"\nA table in {PAGE} should be:\n\n{table}")
+    print("The tables are true.")
 
 
 if __name__ == "__main__":

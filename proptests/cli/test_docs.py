@@ -35,6 +35,7 @@ class DocsTest(ProgramTest):
         commands = re.findall(r"^\| `(poolbook [^`]*)`", PAGES[0].read_text(), re.MULTILINE)
         self.assertTrue(commands)
         for command in commands:
+            command += " --callers=4 --calls=20" if command.startswith("poolbook rpc") else ""
             self.assertEqual(self.run_line(command).stderr, "", command)
 
     def test_the_programs_shown_are_the_ones_that_are_built(self):

@@ -13,6 +13,10 @@ KNOWN = {
     "retiring-worker": ("tomcat@9.0.27", 1, "1 of max 3 threads, running [1] and queued [3]"),
     "late-growth": ("dubbo-eager@3.3", 0, "1 of max 8 threads, running [3] and queued [4]"),
     "rejected-while-idle": ("dubbo-eager@3.3", 0, "it rejected [4]"),
+    "interrupted-caller": ("dubbo@2.7", 0, "the future is pending, the table holds 1"),
+    "threadless-lost-wakeup": ("dubbo@3.3", 1, "the caller is still waiting"),
+    "timeout-rejected": ("dubbo@3.3", 0, "the future is pending, the table holds 1"),
+    "double-reply": ("dubbo@3.3", 0, "2 replies"),
 }
 
 
@@ -37,9 +41,14 @@ class ExploreTest(ProgramTest):
 
     def test_the_hardened_pool_passes_every_race(self):
         for race in self.json("explore", "--list")["races"]:
-            with self.subTest(race["name"]):
-                coverage = self.json("explore", race["name"], "--pool", "hardened")["coverage"]
-                self.assertEqual(coverage["complete_bound"], 2)
+            # race_table.py takes the one large search further, with an optimised program.
+            bound = 1 if race["name"] == "four-ways-to-end" else 2
+            if "hardened" in race["pools"]:
+                with self.subTest(race["name"]):
+                    result = self.json(
+                        "explore", race["name"], "--pool=hardened", f"--bound={bound}"
+                    )
+                    self.assertEqual(result["coverage"]["complete_bound"], bound)
 
     def test_a_failure_tells_its_story_and_its_command_works(self):
         text = self.output("explore", "rollback-strands-task", status=1)
