@@ -107,8 +107,9 @@ TEST_P(EachModel, ABurstOfResponsesTakesAThreadEachUnlessTheCallersHandleThem) {
   };
   Consumer consumer(options);
   const auto call = [&] { return consumer.call("x"); };
-  for (const auto& result :
-       jdk::newFixedThreadPool(kCallers)->invokeAll(std::vector(kCallers, call))) {
+  const auto callers =
+      jdk::newFixedThreadPool(kCallers, jdk::numberedThreadFactory({.name = "caller-"}));
+  for (const auto& result : callers->invokeAll(std::vector(kCallers, call))) {
     EXPECT_EQ(result.get(), "x");
   }
   EXPECT_EQ(consumer.census().table()["response"]["pool"].threads,
@@ -239,7 +240,6 @@ TEST_P(EachModel, StoppingLeavesNoCallPendingAndNoThread) {
     EXPECT_CONTAINS(failureOf([&] { return call.get(); }), "this end is stopping");
     EXPECT_EQ(consumer.pendingCalls(), 0);
     provider.stop();
-    EXPECT_TRUE(provider.pool().isTerminated());
     for (const sync::ThreadPtr& thread : {serving, completing}) {
       EXPECT_EQ(thread->getState(), sync::Thread::State::Finished) << thread->getName();
     }

@@ -124,16 +124,9 @@ dubbo::AsyncRpcResult Consumer::start(const std::string& data,
 void Consumer::stop() {
   transport_.stop();
   for (const dubbo::Pool& pool : pools_) {
-    pool->close();
+    largestPoolSizes_ += pool->getLargestPoolSize();
   }
-}
-
-int Consumer::largestPoolSizes() const {
-  int threads = 0;
-  for (const dubbo::Pool& pool : pools_) {
-    threads += pool->getLargestPoolSize();
-  }
-  return threads;
+  pools_.clear();  // Dropping a pool lets its tasks finish, and joins its threads.
 }
 
 }  // namespace poolbook::rpc

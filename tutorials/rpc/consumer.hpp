@@ -61,8 +61,8 @@ class Consumer {
 
   [[nodiscard]] std::size_t pendingCalls() const { return futures_.size(); }
   [[nodiscard]] const Census& census() const { return census_; }
-  /// The most threads that its pools have had, added up.
-  [[nodiscard]] int largestPoolSizes() const;
+  /// The most threads that its pools had, added up. It is known after `stop`.
+  [[nodiscard]] int largestPoolSizes() const { return largestPoolSizes_; }
 
  private:
   void connect();
@@ -77,6 +77,7 @@ class Consumer {
   std::vector<std::shared_ptr<dubbo::ChannelHandler>> handlers_;
   std::vector<dubbo::ChannelPtr> channels_;
   std::atomic<std::uint64_t> callsMade_ = 0;
+  int largestPoolSizes_ = 0;
 };
 
 }  // namespace poolbook::rpc

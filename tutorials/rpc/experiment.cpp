@@ -129,7 +129,7 @@ Measurement run(const Experiment& experiment) {
   consumer.stop();
   provider.stop();
 
-  result.provider = {.peakPoolThreads = provider.pool().getLargestPoolSize(),
+  result.provider = {.peakPoolThreads = provider.largestPoolSize(),
                      .events = provider.census().table()};
   const int acceptors = 1;
   result.provider.peakThreads = acceptors + experiment.ioThreads + result.provider.peakPoolThreads +

@@ -47,8 +47,11 @@ Provider::Provider(const ProviderOptions& options)
 void Provider::stop() {
   transport_.stop();
   dispatcher_.reset();
-  pool_->shutdownNow();
-  pool_->close();
+  if (pool_) {
+    pool_->shutdownNow();
+    largestPoolSize_ = pool_->getLargestPoolSize();
+    pool_.reset();  // Only dropping a pool joins its threads.
+  }
 }
 
 }  // namespace poolbook::rpc

@@ -35,7 +35,8 @@ class Provider {
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
   [[nodiscard]] const Census& census() const { return census_; }
-  [[nodiscard]] const jdk::ThreadPoolExecutor& pool() const { return *pool_; }
+  /// The most threads that its pool had. It is known after `stop`.
+  [[nodiscard]] int largestPoolSize() const { return largestPoolSize_; }
 
  private:
   Census census_;
@@ -43,6 +44,7 @@ class Provider {
   std::uint16_t port_;
   dubbo::Pool pool_;
   std::shared_ptr<dubbo::ChannelHandler> dispatcher_;
+  int largestPoolSize_ = 0;
 };
 
 }  // namespace poolbook::rpc

@@ -77,7 +77,7 @@ class Endpoint {
         caller_->joinUninterruptibly();
       }
       gate_.countDown();
-      scheduler::settle();
+      pool_->close();  // Its worker may still be using the table.
       futures_.reset();
       call_.reset();
       pool_.reset();
