@@ -5,6 +5,8 @@ function(poolbook_compile_options target)
     $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall -Wextra -Wpedantic -Wconversion>
     # Option structs are meant to be filled in only in part.
     $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-missing-field-initializers>
+    # Traces name files from the project's root, so they read the same on every machine.
+    "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>"
     $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wthread-safety -Wshadow>)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${POOLBOOK_WERROR})
 endfunction()

@@ -56,10 +56,11 @@ void twoIdle(Rig& rig) {
 TEST(Rechecks, BelowCoreATaskIsNeverQueuedEvenDuringShutdown) {
   expectHolds(2, [] {
     Rig rig({.core = 1, .max = 1}, 1);
+    int seen = 0;
     concurrently({{"submitter", [&] { rig.submit(1); }},
                   {"closer", [&] { rig.pool().shutdown(); }},
-                  {"watcher", [&] { rig.seen = rig.pool().getQueueSize(); }}});
-    check(rig.seen == 0, "below core, a task gets a thread or is rejected");
+                  {"watcher", [&] { seen = rig.pool().getQueueSize(); }}});
+    check(seen == 0, "below core, a task gets a thread or is rejected");
   });
 }
 
@@ -101,12 +102,13 @@ TEST(Rechecks, NoThreadIsMadeForAQueueThatIsAboutToBeHandedBack) {
 TEST(Rechecks, NoWorkerJoinsAfterShutdownNow) {
   expectHolds(1, [] {
     Rig rig({.core = 1, .max = 1}, 0);
+    int seen = 0;
     const auto stopAndLook = [&] {
       rig.shutdownNow();
-      rig.seen = rig.pool().getLargestPoolSize();
+      seen = rig.pool().getLargestPoolSize();
     };
     concurrently({{"starter", [&] { rig.pool().prestartCoreThread(); }}, {"closer", stopAndLook}});
-    check(rig.pool().getLargestPoolSize() == rig.seen, "a stopped pool gains no worker");
+    check(rig.pool().getLargestPoolSize() == seen, "a stopped pool gains no worker");
   });
 }
 

@@ -37,7 +37,7 @@ constexpr NumberFlag kBurstTasks{
 constexpr NumberFlag kBound{.name = "--bound", .unbounded = scheduler::kNoBound};
 constexpr NumberFlag kSamples{.name = "--samples"};
 constexpr NumberFlag kSeed{.name = "--seed", .most = INT64_MAX};
-constexpr NumberFlag kMaxSchedules{.name = "--max-schedules"};
+constexpr NumberFlag kMaxSchedules{.name = "--max-schedules", .least = 1};
 
 std::vector<Policy> chosenPolicies(const std::vector<std::string>& names) {
   std::vector<Policy> policies;
@@ -115,13 +115,16 @@ std::string_view chosenPool(const races::NamedRace& race, const std::string& typ
     }
   }
   throw InputError(fmt::format(
-      "--pool {} does not apply to {}, which checks that {}; use one of: {}",
+      "--pool {} is unknown or does not apply to {}, which checks that {}; use one of: {}",
       scenario::printable(word), race.name, race.statement, fmt::join(race.pools, ", ")));
 }
 
 }  // namespace
 
 Status compareCommand(const CompareArguments& arguments, const CommonArguments& common) {
+  if (arguments.burst && arguments.url) {
+    throw InputError("--burst takes --core, --max and --queue, and not a URL");
+  }
   if (arguments.burst) {
     print(compareBurst(arguments), common);
     return Status::Fine;

@@ -211,6 +211,7 @@ void printJson(const Exploration& exploration) {
   const scheduler::SearchResult& result = exploration.result;
   print({{"race", exploration.race->name},
          {"pool", exploration.pool},
+         {"invariant", exploration.race->invariant},
          {"coverage", coverageJson(result.coverage)},
          {"violation", result.violation ? violationJson(*result.violation) : Json(nullptr)}});
 }

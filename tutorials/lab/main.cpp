@@ -63,14 +63,15 @@ void addCompareOptions(CLI::App& command, CompareArguments& arguments, CommonArg
   command
       .add_flag("--burst", arguments.burst,
                 "Do not wait between tasks, and search for the outcomes")
-      ->excludes("--url", "--one-at-a-time", "--real-threads");
+      ->excludes("--one-at-a-time", "--real-threads");
 }
 
 void addExploreOptions(CLI::App& command, ExploreArguments& arguments, CommonArguments& common) {
   command.add_option("NAME", arguments.name, "The race to look for")->type_name("");
   command.add_flag("--list", arguments.list, "List the races")->excludes("NAME");
   addOptional(command, "--pool", arguments.pool, "The pool to try it on (default: see --list)")
-      ->type_name("POOL");
+      ->type_name("POOL")
+      ->excludes("--list");
   addNumber(command, "--bound", arguments.bound,
             "The most preemptions in a schedule, or 'unbounded'");
   addNumber(command, "--samples", arguments.samples,

@@ -96,7 +96,8 @@ void printTotals(const RpcReport& report) {
   add("calls a second",
       [](const auto& result) { return fmt::format("{:.0f}", result.callsPerSecond()); });
   add("p50 / p99, ms", [](const auto& result) {
-    return fmt::format("{:.2f} / {:.2f}", result.p50Ms, result.p99Ms);
+    return result.completed == 0 ? "none"
+                                 : fmt::format("{:.2f} / {:.2f}", result.p50Ms, result.p99Ms);
   });
   add("provider's peak threads", [&](const auto& result) { return peak(result.provider); });
   add("consumer's peak threads", [&](const auto& result) { return peak(result.consumer); });

@@ -182,14 +182,12 @@ struct CallInvariant {
   std::string_view name;
   std::string_view statement;
   bool (*holds)(const Endpoint&);
+  bool judgedAfterTimeouts = false;
 };
 
 constexpr CallInvariant kCallEnds{"every-call-ends",
                                   "every future completes and leaves the table of pending calls",
-                                  [](const Endpoint& end) {
-                                    Rig::runOutTheClock();
-                                    return end.callIsOver();
-                                  }};
+                                  [](const Endpoint& end) { return end.callIsOver(); }, true};
 // This one is judged before the clock runs out, since the caller's own deadline would hide it.
 constexpr CallInvariant kCallerReleased{
     "caller-is-released", "a call that is over releases its caller at once",
@@ -211,6 +209,9 @@ NamedRace entryFor(const CallRace& race) {
   const auto test = [race](std::string_view version) {
     Endpoint end(version, race.dispatcher);
     race.play(end);
+    if (race.invariant.judgedAfterTimeouts) {
+      unexplored(Rig::runOutTheClock, scheduler::InTrace::Shown);
+    }
     unexplored([&] {
       const bool holds = race.invariant.holds(end);
       scheduler::check(holds, fmt::format("{} ({})", race.invariant.name, race.invariant.statement),
@@ -248,7 +249,14 @@ void requestAtFillingPool(Endpoint& end) {
                 {"submitter", [&] { end.fillPool(); }}});
 }
 
-// The fourth, the timeout, needs no thread of ours: the search may fire it at any step.
+// The timeout needs no thread of ours: the search may fire it at any step. There is no interrupt,
+// which would wake the caller whatever else went wrong.
+void endThreeWays(Endpoint& end) {
+  end.startWaitingCaller();
+  concurrently({{"io", [&] { end.receive(dubbo::Response{kCallId, dubbo::Status::Ok, "42"}); }},
+                {"closer", [&] { end.loseConnection(); }}});
+}
+
 void endFourWays(Endpoint& end) {
   end.startWaitingCaller();
   concurrently({{"io", [&] { end.receive(dubbo::Response{kCallId, dubbo::Status::Ok, "42"}); }},
@@ -288,6 +296,12 @@ std::vector<NamedRace> callRaces() {
            .defaultPool = kHardened,
            .play = endFourWays,
            .invariant = kCallEnds}),
+      entryFor(
+          {.name = "three-ways-to-wake",
+           .story = "A response, a timeout and a lost connection all reach one waiting caller.",
+           .defaultPool = kHardened,
+           .play = endThreeWays,
+           .invariant = kCallerReleased}),
   };
 }
 

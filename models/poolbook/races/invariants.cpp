@@ -75,11 +75,13 @@ bool noWaitingBelowMax(Rig& rig) {
 }
 
 bool retiringWorkerHandsOver(Rig& rig) {
-  return rig.seen < 2 || noWaitingBelowMax(rig);
+  const bool hadLeftAlready = rig.sizeAfterExecute < 2;  // The busy worker is the other one.
+  return hadLeftAlready || noWaitingBelowMax(rig);
 }
 
+// The largest size, because a needless thread may have retired by now.
 bool noNeedlessThread(Rig& rig) {
-  return rig.pool().getPoolSize() <= unfinished(rig);
+  return rig.pool().getLargestPoolSize() <= unfinished(rig);
 }
 
 }  // namespace

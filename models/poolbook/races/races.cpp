@@ -29,7 +29,7 @@ void submitTwo(Rig& rig) {
 
 void submitAndLook(Rig& rig) {
   rig.submit(3);
-  rig.seen = rig.pool().getPoolSize();
+  rig.sizeAfterExecute = rig.pool().getPoolSize();
 }
 
 void finishBoth(Rig& rig) {
@@ -61,6 +61,13 @@ void twoTasks(Rig& rig) {
 void oneBusyOneIdle(Rig& rig) {
   twoTasks(rig);
   rig.finish(2);
+}
+
+void oneBusyTwoIdle(Rig& rig) {
+  twoTasks(rig);
+  rig.occupy(3);
+  rig.finish(2);
+  rig.finish(3);
 }
 
 void twoIdle(Rig& rig) {
@@ -125,6 +132,12 @@ std::vector<Race> upstreamRaces() {
        .setUp = twoIdle,
        .threads = {{"submitter", submitTwo}},
        .invariant = &kRejectsOnlyWhenFull},
+      {.name = "two-workers-retire",
+       .story = "A task arrives while one worker is busy and two are about to time out.",
+       .settings = {.policy = DubboEager27, .core = 1, .max = 3},
+       .setUp = oneBusyTwoIdle,
+       .threads = {{"submitter", submit<4>}},
+       .invariant = &kNoWaitingBelowMax},
       {.name = "raised-max",
        .story = "Max is raised while one task runs and another waits.",
        .settings = {.policy = Tomcat11, .core = 1, .max = 1},

@@ -72,12 +72,12 @@ class Rig {
   [[nodiscard]] std::vector<int> tasksWhere(bool (*test)(const Fate&)) const;
   /// The queued tasks, in order.
   [[nodiscard]] std::vector<int> queued() const;
-  /// Such as `running, 2 threads, tasks running [1], queued [3]`.
+  /// Such as `the pool is running, with 1 of max 3 threads, running [1] and queued [3]`.
   [[nodiscard]] std::string describe() const;
   /// @}
 
-  /// A number that an actor saw, for the invariant to read.
-  int seen = 0;
+  /// The pool size that a submitter saw next, for the invariant to read.
+  int sizeAfterExecute = 0;
 
  private:
   Fate& fateOf(int task) { return fates_.at(static_cast<std::size_t>(task - 1)); }

@@ -136,8 +136,10 @@ struct Actor {
 /// and every other thread is blocked.
 void concurrently(const std::vector<Actor>& actors);
 
+enum class InTrace : std::uint8_t { Hidden, Shown };
+
 /// Runs `part` under one fixed schedule. Use it for setting up and clearing away.
-void unexplored(const std::function<void()>& part);
+void unexplored(const std::function<void()>& part, InTrace inTrace = InTrace::Hidden);
 
 /// Records a violation unless `holds`. The run goes on to its end, unexplored.
 void check(bool holds, const std::string& invariant, const std::string& detail = "");

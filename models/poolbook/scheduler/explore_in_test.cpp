@@ -38,16 +38,16 @@ void concurrently(const std::vector<Actor>& actors) {
   }
 }
 
-void unexplored(const std::function<void()>& part) {
+void unexplored(const std::function<void()>& part, InTrace inTrace) {
   SearchRuntime& runtime = SearchRuntime::current();
-  runtime.addUnexplored(1);
+  runtime.addUnexplored(1, inTrace);
   try {
     part();
   } catch (...) {
-    runtime.addUnexplored(-1);
+    runtime.addUnexplored(-1, inTrace);
     throw;
   }
-  runtime.addUnexplored(-1);
+  runtime.addUnexplored(-1, inTrace);
 }
 
 void check(bool holds, const std::string& invariant, const std::string& detail) {

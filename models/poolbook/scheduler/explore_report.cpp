@@ -28,9 +28,12 @@ std::size_t startOfColumn(int thread) {
   return kNumberWidth + kColumnWidth * static_cast<std::size_t>(thread);
 }
 
-/// The file's name and its folder, which is enough to tell Tomcat's task_queue.cpp from Dubbo's.
-std::string shortPath(const std::filesystem::path& file) {
-  return (file.parent_path().filename() / file.filename()).string();
+/// A library file goes by its path inside the library, and any other by its name.
+std::string shortPath(const std::string& file) {
+  constexpr std::string_view kLibrary = "reference/poolbook/";
+  const std::size_t at = file.rfind(kLibrary);
+  return at != std::string::npos ? file.substr(at + kLibrary.size())
+                                 : std::filesystem::path(file).filename().string();
 }
 
 /// Numbers the files, so that each step can name its own briefly.

@@ -96,6 +96,15 @@ TEST(Threadless33, AShutdownBetweenTwoReadsOfTheWaiterMakesExecuteThrowThoughThe
             (Outcomes{"accepted/ran", "rejected/"}));
 }
 
+TEST(ThreadlessHardened, WhoeverEndsTheCallLeavesItsTasksToTheCaller) {
+  const Log log;
+  hardened::ThreadlessExecutor executor;
+  executor.execute([&] { addWithThread(log, "ran"); });
+  sync::startThread("timer", [&] { executor.releaseCaller(); })->join();
+  executor.waitAndDrain(Deadline::never());
+  EXPECT_EQ(log.text(), "ran on main");
+}
+
 SCHEDULED_TEST(Threadless27, APosterStallsWhileTheFirstTaskRuns) {
   const auto shared = jdk::newCachedThreadPool();
   dubbo::v2_7::ThreadlessExecutor executor(*shared);

@@ -14,7 +14,8 @@ namespace {
 
 /// In the waiter's slot, this thread that never runs means "shut down".
 const sync::ThreadPtr& shutDownMark() {
-  static const auto kMark = std::make_shared<Thread>(sync::ThreadOptions(), nullptr);
+  static const auto kMark =
+      std::make_shared<Thread>(sync::ThreadOptions{.name = "SHUT DOWN"}, nullptr);
   return kMark;
 }
 

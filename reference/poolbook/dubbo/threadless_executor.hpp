@@ -28,6 +28,7 @@ class ThreadlessExecutor : public CallerExecutor {
   void execute(const jdk::Task& task) override;
 
   /// Runs what is left on the calling thread, and so returns nothing.
+  /// @throws jdk::ClassCastException, rarely, if another thread is shutting it down too.
   std::vector<jdk::Task> shutdownNow() override;
   [[nodiscard]] bool isShutdown() const override;
 

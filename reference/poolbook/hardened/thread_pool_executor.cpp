@@ -43,7 +43,8 @@ void ThreadPoolExecutor::execute(const Task& task) {
     throw RejectedExecutionException("task rejected: no thread could be started");
   }
   if (std::ssize(queue_) >= options_.queueCapacity) {
-    throw RejectedExecutionException("task rejected: every worker is busy and the queue is full");
+    throw RejectedExecutionException(
+        "task rejected: no thread is to be had, and the queue is full");
   }
   queue_.push_back(task);
 }
@@ -51,7 +52,7 @@ void ThreadPoolExecutor::execute(const Task& task) {
 // The worker joins the pool only once its thread has started, so a failure leaves nothing to undo.
 // The new thread cannot see the difference: its first act is to wait for the lock.
 bool ThreadPoolExecutor::tryStartWorker(const Task& firstTask) {
-  requireOwned();
+  requireOwned();  // C++ only: no thread may start before makePool has built the whole object.
   if (size() >= options_.maximumPoolSize) {
     return false;
   }

@@ -43,13 +43,15 @@ void ThreadlessExecutor::execute(const Task& task) {
   changed_.signal();
 }
 
+void ThreadlessExecutor::releaseCaller() {
+  // The waiter tests the flag under this lock, so it cannot wake before the flag is set.
+  const LockGuard guard(lock_);
+  shutDown_ = true;
+  changed_.signalAll();
+}
+
 std::vector<Task> ThreadlessExecutor::shutdownNow() {
-  {
-    // The waiter tests the flag under this lock, so it cannot wake before the flag is set.
-    const LockGuard guard(lock_);
-    shutDown_ = true;
-    changed_.signalAll();
-  }
+  ThreadlessExecutor::releaseCaller();
   drain();
   return {};
 }

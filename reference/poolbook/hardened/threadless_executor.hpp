@@ -32,7 +32,8 @@ class ThreadlessExecutor : public dubbo::CallerExecutor {
 
   /// Drains until the future is done or the time is up, and then always shuts down.
   sync::Deadline drainFor(const dubbo::DefaultFuture& future, sync::Duration timeout) override;
-  void releaseCaller() override { shutdown(); }
+  /// Shuts down, but leaves the queued tasks to the caller: it may be the timer that calls this.
+  void releaseCaller() override;
 
  private:
   jdk::Task poll();

@@ -79,9 +79,10 @@ void SearchRuntime::retire(std::unique_ptr<Carrier> carrier) {
 
 // Calls from the test.
 
-void SearchRuntime::addUnexplored(int levels) {
+void SearchRuntime::addUnexplored(int levels, InTrace inTrace) {
   const Unobserved unobserved;
   unexplored_ += levels;
+  hidden_ += inTrace == InTrace::Hidden ? levels : 0;
 }
 
 void SearchRuntime::retireCaller() {
@@ -222,8 +223,7 @@ SearchRuntime::Progress& SearchRuntime::progressOf(const Strand& strand) {
 }
 
 Tracer* SearchRuntime::tracer() {
-  return tracing_ && isExploring() && !progressOf(currentStrand()).retiring ? &report_.trace
-                                                                            : nullptr;
+  return isTracing() && !progressOf(currentStrand()).retiring ? &report_.trace : nullptr;
 }
 
 }  // namespace poolbook::scheduler::detail

@@ -42,7 +42,7 @@ class SearchRuntime final : public VirtualRuntime {
 
   /// Runs `body`. What it throws is a violation.
   void failingOnException(const std::function<void()>& body);
-  void addUnexplored(int levels);
+  void addUnexplored(int levels, InTrace inTrace);
   /// The caller is about to end, and nothing that it still does is of interest.
   void retireCaller();
   void fail(Violation::Kind kind, const std::string& invariant, const std::string& detail);
@@ -86,6 +86,7 @@ class SearchRuntime final : public VirtualRuntime {
   std::uint64_t digestOfState();
   Progress& progressOf(const Strand& strand);
   [[nodiscard]] bool isExploring() const { return unexplored_ == 0 && !report_.violation; }
+  [[nodiscard]] bool isTracing() const { return tracing_ && hidden_ == 0 && !report_.violation; }
   /// Null unless the caller's steps belong in a trace.
   Tracer* tracer();
 
@@ -100,6 +101,7 @@ class SearchRuntime final : public VirtualRuntime {
   std::vector<Option> available_;
   int running_ = 0;
   int unexplored_ = 0;
+  int hidden_ = 0;
   int steps_ = 0;
   int yields_ = 0;
   int spinsInARow_ = 0;

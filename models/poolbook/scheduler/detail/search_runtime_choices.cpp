@@ -27,7 +27,8 @@ void SearchRuntime::becameReady(Strand& strand) {
 Strand* SearchRuntime::turnEnded(Strand* self) {
   if (++steps_ > options_.maxSteps) {
     fail(Violation::Kind::NeverEnds, "every run ends",
-         "the run was still going after " + std::to_string(options_.maxSteps) + " steps");
+         "the run was still going after " + std::to_string(options_.maxSteps) +
+             " steps; if a thread spins, it must call sync::Thread::yield()");
     endRun();
     return nullptr;
   }
@@ -44,7 +45,7 @@ Strand* SearchRuntime::turnEnded(Strand* self) {
 
   const Option chosen = choose();
   Strand& next = *std::ranges::find(liveStrands(), chosen.target, &Strand::id);
-  if (tracing_ && isExploring()) {
+  if (isTracing()) {
     report_.trace.switched(self, next, chosen, clock() > before);
   }
   if (chosen.kind == Kind::TimeOut) {

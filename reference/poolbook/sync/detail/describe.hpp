@@ -21,6 +21,8 @@ std::string describe(const void* erased) {
     return std::to_string(value);
   } else if constexpr (std::is_same_v<T, Duration>) {
     return std::to_string(value.inMilliseconds().count()) + " ms";
+  } else if constexpr (requires { value->getName(); }) {
+    return value == nullptr ? "null" : value->getName();
   } else if constexpr (requires { value == nullptr; }) {
     return value == nullptr ? "null" : "set";  // An address would differ from run to run.
   } else {
