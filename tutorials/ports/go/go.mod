@@ -1,0 +1,3 @@
+module poolbook/ports/go
+
+go 1.19
