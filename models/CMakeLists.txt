@@ -7,7 +7,8 @@ if(POOLBOOK_BUILD_PROGRAM)
   find_package(nlohmann_json REQUIRED)
   find_package(tomlplusplus REQUIRED)
   poolbook_library(scenario
-    LINKS poolbook::scheduler poolbook::spec fmt::fmt
-    PRIVATE_LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    LINKS poolbook::scheduler poolbook::spec fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE_LINKS tomlplusplus::tomlplusplus)
+  poolbook_library(conform LINKS poolbook::scenario)
   poolbook_library(races LINKS poolbook::scenario)
 endif()

@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # Asio is headers only, and has no CMake package.
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
@@ -13,7 +12,7 @@ poolbook_compile_options(poolbook_rpc)
 
 file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp)
 add_executable(poolbook ${sources})
-target_link_libraries(poolbook PRIVATE poolbook::races poolbook_rpc CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(poolbook PRIVATE poolbook::conform poolbook::races poolbook_rpc CLI11::CLI11)
 target_compile_definitions(poolbook PRIVATE POOLBOOK_VERSION="${PROJECT_VERSION}")
 poolbook_compile_options(poolbook)
 

@@ -1,6 +1,7 @@
 """The README and the manual say what the program does."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -22,7 +23,10 @@ def anchors(page):
 class DocsTest(ProgramTest):
     def run_line(self, line):
         command = [PROGRAM, *shlex.split(line)[1:]]
-        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+        path = {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
+        return subprocess.run(
+            command, cwd=ROOT, env=os.environ | path, capture_output=True, text=True, check=False
+        )
 
     def test_shown_output_is_real(self):
         shown = [block for page in PAGES for block in blocks(page, "console")]
@@ -62,11 +66,12 @@ class DocsTest(ProgramTest):
 
     def test_every_rule_is_in_the_manual(self):
         source = (ROOT / "models/poolbook/spec/rules.hpp").read_text()
-        manual = (ROOT / "docs/rules.md").read_text()
-        self.assertEqual(
-            set(re.findall(r"^\| `(\w+\.[\w-]+)`", manual, re.MULTILINE)),
-            set(re.findall(r'Rule k\w+ = "(.*)"', source)),
-        )
+        for page in ("docs/rules.md", "docs/porting.md"):
+            first_cells = re.findall(r"^\|[^|]*", (ROOT / page).read_text(), re.MULTILINE)
+            self.assertEqual(
+                set(re.findall(r"`(\w+\.[\w-]+)`", "".join(first_cells))),
+                set(re.findall(r'Rule k\w+ = "(.*)"', source)),
+            )
 
     def test_links_lead_somewhere(self):
         for page in PAGES:

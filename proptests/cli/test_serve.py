@@ -29,7 +29,7 @@ class ServeTest(ProgramTest):
         return [reply["outcome"] for reply in self.serve(requests)]
 
     def test_every_recorded_reply_matches(self):
-        self.assertEqual(len(VECTORS), 6)
+        self.assertEqual(len(VECTORS), 7)
         for path in VECTORS:
             vectors = [json.loads(line) for line in path.read_text().splitlines()]
             for flags in RUNTIMES:
@@ -40,6 +40,16 @@ class ServeTest(ProgramTest):
                         if vector["send"]["op"] == "submit":
                             self.assertTrue(reply.pop("rule"))
                         self.assertEqual(reply, vector["expect"], f"line {number}")
+
+    def test_the_replay_script_tells_a_right_server_from_a_wrong_one(self):
+        def replay(*server):
+            script = ROOT / "proptests/conformance/replay.py"
+            command = [script, VECTORS[0], "--", *server]
+            return subprocess.run(command, capture_output=True, check=False).returncode
+
+        self.assertEqual(replay(PROGRAM, "serve"), 0)
+        self.assertEqual(replay("sh", "-c", f"'{PROGRAM}' serve | sed s/idle_thread/queued/"), 1)
+        self.assertEqual(replay("sed", 's/.*/{"outcome":"unsupported"}/'), 1)
 
     def test_each_reply_is_flushed_and_running_tasks_do_not_delay_the_exit(self):
         with subprocess.Popen(
@@ -65,6 +75,9 @@ class ServeTest(ProgramTest):
             "already submitted": submit(1),
             "never submitted": {"op": "remove", "task": 9},
             "not running": {"op": "finish", "task": 2},
+            "1 to 4 different": {"op": "burst", "tasks": [7, 7]},
+            "task 2 was already": {"op": "burst", "tasks": [7, 2]},
+            "list of task numbers": {"op": "burst", "tasks": 7},
             "true or false": {"op": "core_timeout", "allow": 1},
             "'core' must be an integer": create(core="1"),
             "limit is 4000": create("tomcat", core=4001, max=4001),

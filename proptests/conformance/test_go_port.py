@@ -70,7 +70,7 @@ MISTAKES = {
         file="pool.go",
         old="p.beginShutdown()\n}",
         new="p.beginShutdown()\np.drainQueue()\n}",
-        rule=None,  # Keeping the queue is not a step of the pool, so no rule fires for it.
+        rule="jdk.keep-queue",
         level=2,
     ),
     "workers leave at shutdown with tasks still queued": Mistake(
@@ -201,7 +201,6 @@ class GoPortTest(ProgramTest):
                 server = self.server_with(mistake)
                 failure = self.conform(server, mistake.pool, mistake.level, status=1)["failure"]
                 self.assertLessEqual(len(failure["steps"]), MOST_STEPS, failure)
-                if mistake.rule:
-                    self.assertIn(mistake.rule, failure["rules"], failure)
+                self.assertIn(mistake.rule, failure["rules"], failure)
                 if mistake.level > 1:
                     self.conform(server, mistake.pool, mistake.level - 1, status=0)

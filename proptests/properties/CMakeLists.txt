@@ -1,11 +1,11 @@
-# The seeded main and the generators, for every program that uses RapidCheck.
-add_library(property_support OBJECT main.cpp)
+# The seeded main, the generators and the state machine, for every program that uses RapidCheck.
+add_library(property_support OBJECT main.cpp state_machine.cpp)
 target_include_directories(property_support PUBLIC .)
-target_link_libraries(property_support PUBLIC rapidcheck rapidcheck_gtest GTest::gtest)
+target_link_libraries(property_support PUBLIC poolbook::scenario rapidcheck rapidcheck_gtest GTest::gtest)
 poolbook_compile_options(property_support)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(planted_race|main)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(planted_race|main|state_machine)\\.cpp$")
 add_executable(properties ${sources})
 target_link_libraries(properties PRIVATE poolbook::scenario property_support)
 poolbook_compile_options(properties)

@@ -33,11 +33,6 @@ using spec::Event;
 using spec::ThreadlessOp;
 using sync::Thread;
 
-template <class Enum>
-rc::Gen<Enum> anyOf() {
-  return rc::gen::elementOf(spec::allOf<Enum>());
-}
-
 std::string describe(const spec::Delivery& delivery) {
   return fmt::format("handled on {}, replies 100: {}, throws: {}", nameOf(delivery.lane),
                      delivery.repliesExhausted, delivery.throws);
@@ -77,13 +72,7 @@ TEST(Dubbo, EachEventLandsWhereTheTablesSay) {
 RC_GTEST_PROP(Dubbo, ThreadlessExecutorMatchesItsSpecificationAfterEveryStep, ()) {
   const auto kind =
       *rc::gen::element(ThreadlessKind::Dubbo27, ThreadlessKind::Dubbo33, ThreadlessKind::Hardened);
-  const auto ops = *rc::gen::resize(
-      12, rc::gen::container<std::vector<ThreadlessOp>>(rc::gen::resize(
-              rc::kNominalSize,
-              rc::gen::weightedElement<ThreadlessOp>({{5, ThreadlessOp::Post},
-                                                      {3, ThreadlessOp::Wait},
-                                                      {1, ThreadlessOp::Interrupt},
-                                                      {1, ThreadlessOp::Shutdown}}))));
+  const auto ops = *threadlessSteps();
   std::vector<spec::ThreadlessSnapshot> seen;
   // On real threads, 3.3's shutdown would now and then lose its wake-up, as Dubbo's does.
   scheduler::run(

@@ -8,10 +8,13 @@
 #include <ostream>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include <rapidcheck.h>
 
+#include "poolbook/scenario/random_steps.hpp"
 #include "poolbook/spec/settings.hpp"
+#include "poolbook/spec/threadless.hpp"
 
 namespace poolbook::spec {
 
@@ -35,15 +38,28 @@ rc::Gen<T> between(std::type_identity_t<T> least, std::type_identity_t<T> most) 
   return rc::gen::resize(rc::kNominalSize, rc::gen::inRange<T>(least, most + 1));
 }
 
+/// A scenario::Dice that RapidCheck rolls, and so can shrink.
+inline std::int64_t pick(std::int64_t least, std::int64_t most) {
+  return *between(least, most);
+}
+
 /// Legal settings for a pool with this policy. It aborts, and keeps idle workers for a minute.
 inline rc::Gen<spec::Settings> smallSettings(spec::Policy policy) {
-  return rc::gen::exec([policy] {
-    spec::Settings settings{.policy = policy, .core = *between(0, 3)};
-    settings.max = std::max<std::int64_t>(1, settings.core + *between(0, 3));
-    const std::int64_t least = allowsHandOff(policy) ? spec::kHandOff : 1;
-    settings.queue = *between(0, 3) == 3 ? spec::kUnboundedQueue : *between(least, 3);
-    return settings;
-  });
+  return rc::gen::exec([policy] { return randomSettings(policy, scenario::Level::Basics, pick); });
+}
+
+template <class Enum>
+rc::Gen<Enum> anyOf() {
+  return rc::gen::elementOf(spec::allOf<Enum>());
+}
+
+/// A few steps for a ThreadlessExecutor. Little can happen after its wait has ended for good.
+inline rc::Gen<std::vector<spec::ThreadlessOp>> threadlessSteps() {
+  using enum spec::ThreadlessOp;
+  const auto op = rc::gen::weightedElement<spec::ThreadlessOp>(
+      {{5, Post}, {3, Wait}, {1, Interrupt}, {1, Shutdown}});
+  return rc::gen::resize(12, rc::gen::container<std::vector<spec::ThreadlessOp>>(
+                                 rc::gen::resize(rc::kNominalSize, op)));
 }
 
 /// A policy's name as GoogleTest allows it in a test's name.

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -10,6 +9,7 @@
 #include <rapidcheck/state.h>
 
 #include "poolbook/scenario/expectations.hpp"
+#include "poolbook/scenario/input.hpp"
 #include "poolbook/scenario/scenario_file.hpp"
 
 #include "generators.hpp"
@@ -18,18 +18,13 @@ namespace poolbook::properties {
 
 namespace {
 
-using spec::Op;
+using scenario::Expected;
+using scenario::Json;
 using spec::Step;
 
 /// Java keeps 29 bits of max, so a max just above this is tiny. That is the only way for a lone
 /// submitter to be refused by the queue and then find no slot, and so reach `force`.
 constexpr std::int64_t kMaxThatWraps = std::int64_t{1} << 29;
-
-/// RapidCheck's model: the specification, and which task numbers are taken.
-struct Expected {
-  spec::Model pool;
-  std::set<spec::TaskId> submitted;
-};
 
 /// RapidCheck's system under test: the real pool, and the story so far.
 struct Actual {
@@ -51,29 +46,33 @@ std::string explainAndSave(const Actual& actual, const std::vector<scenario::Mis
                             std::filesystem::absolute(actual.machine.saveAs).string());
 }
 
+void checkPeer(const Actual& actual, const Json& request, const Json& ours) {
+  if (!actual.machine.peer) {
+    return;
+  }
+  const Json theirs = actual.machine.peer(request);
+  std::vector<scenario::Mismatch> wrong;
+  for (const auto& [field, value] : ours.items()) {
+    if (const Json seen = theirs.value(field, Json()); seen != value) {
+      wrong.push_back({scenario::parseWord<scenario::Field>("field", field), value.dump(),
+                       seen.dump() + " in the peer"});
+    }
+  }
+  if (!wrong.empty()) {
+    RC_FAIL(explainAndSave(actual, wrong));
+  }
+}
+
 class Take : public rc::state::Command<Expected, Actual> {
  public:
-  explicit Take(Step step) : step_(step) {}
+  explicit Take(Step step) : step_(std::move(step)) {}
 
   // Shrinking drops steps, which can leave later ones with no meaning.
   void checkPreconditions(const Expected& expected) const override {
-    const spec::Snapshot now = expected.pool.snapshot();
-    if (step_.op == Op::Submit || step_.op == Op::Remove) {
-      RC_PRE(expected.submitted.contains(step_.value) == (step_.op == Op::Remove));
-    } else if (step_.op == Op::Finish || step_.op == Op::Fail) {
-      RC_PRE(std::ranges::binary_search(now.running, step_.value));
-    } else if (step_.op == Op::Prestart) {
-      // After shutdown, how many workers this starts depends on how fast they empty the queue.
-      RC_PRE(now.state == spec::State::Running || expected.pool.threadsAddedBy(step_) == 0);
-    }
+    RC_PRE(expected.allows(step_));
   }
 
-  void apply(Expected& expected) const override {
-    expected.pool.apply(step_);
-    if (step_.op == Op::Submit) {
-      expected.submitted.insert(step_.value);
-    }
-  }
+  void apply(Expected& expected) const override { expected.apply(step_); }
 
   void run(const Expected& before, Actual& actual) const override {
     spec::Model after = before.pool;
@@ -84,10 +83,13 @@ class Take : public rc::state::Command<Expected, Actual> {
         fmt::format("  {:>3}. {} -> {} [{}]\n", actual.steps.size(), scenario::describe(step_),
                     nameOf(verdict.outcome), fmt::join(verdict.rules, ", "));
 
-    const auto wrong = mismatches(expectations, actual.session.apply(step_), actual.session);
-    if (!wrong.empty()) {
+    const scenario::StepReport report = actual.session.apply(step_);
+    if (const auto wrong = mismatches(expectations, report, actual.session); !wrong.empty()) {
       RC_FAIL(explainAndSave(actual, wrong));
     }
+    checkPeer(actual, scenario::requestOf(step_),
+              scenario::replyOf(step_.op, report.seen, actual.session.driver().snapshot()));
+    ++actual.machine.steps;
     for (const spec::Rule rule : verdict.rules) {
       ++actual.machine.hits[rule];
     }
@@ -99,60 +101,11 @@ class Take : public rc::state::Command<Expected, Actual> {
   Step step_;
 };
 
-// Shutdown is rare, because little can happen after it.
-Step anyStep(const Expected& expected) {
-  static const auto kAnyOp = rc::gen::weightedElement<Op>({{40, Op::Submit},
-                                                           {22, Op::Finish},
-                                                           {5, Op::Fail},
-                                                           {5, Op::Idle},
-                                                           {8, Op::SetCore},
-                                                           {6, Op::SetMax},
-                                                           {3, Op::CoreTimeout},
-                                                           {2, Op::Prestart},
-                                                           {5, Op::Remove},
-                                                           {1, Op::Shutdown},
-                                                           {1, Op::ShutdownNow}});
-  const Op op = *kAnyOp;
-  const spec::Snapshot now = expected.pool.snapshot();
-  // These two steps do something only in states that are rare in an eager pool, so often take the
-  // chance when it comes.
-  for (const Step chance : {Step{Op::SetCore, now.threads + 1}, Step{Op::Prestart}}) {
-    if (now.state == spec::State::Running && expected.pool.threadsAddedBy(chance) > 0 &&
-        *between(0, 9) == 9) {
-      return chance;
-    }
-  }
-  const Step submit{Op::Submit, expected.submitted.empty() ? 1 : *expected.submitted.rbegin() + 1};
-  const auto onOneOf = [&](const auto& tasks) {
-    return tasks.empty() ? submit : Step{op, *rc::gen::elementOf(tasks)};
-  };
-  switch (op) {
-    case Op::Submit:
-      return submit;
-    case Op::Finish:
-    case Op::Fail:
-      return onOneOf(now.running);
-    case Op::Remove:
-      return *between(0, 2) > 0 ? onOneOf(now.queued) : onOneOf(expected.submitted);
-    case Op::SetCore:
-    case Op::SetMax:
-      return {op, *between(-1, 6)};
-    case Op::CoreTimeout:
-      return {op, *between(0, 1)};
-    default:
-      return {op};
-  }
-}
-
+// Two oddities of Java's are added, which a port need not have.
 spec::Settings anySettings(spec::Policy policy) {
-  spec::Settings settings = *smallSettings(policy);
-  settings.keepAliveMs = *rc::gen::element<std::int64_t>(60'000, 60'000, 0, INT64_MAX);
-  if (policy == spec::Policy::Jdk) {
-    settings.rejection = *rc::gen::elementOf(spec::allOf<spec::Rejection>());
-  }
-  if (const std::int64_t oddity = *between(0, 15); oddity >= 14) {
-    settings.max = oddity == 14 ? spec::kLargestSize : kMaxThatWraps + *between(0, 2);
-  }
+  spec::Settings settings = randomSettings(policy, scenario::Level::Everything, pick);
+  settings.keepAliveMs = pick(0, 3) == 3 ? INT64_MAX : settings.keepAliveMs;
+  settings.max = pick(0, 15) == 15 ? kMaxThatWraps + pick(0, 2) : settings.max;
   return settings;
 }
 
@@ -164,11 +117,14 @@ void StateMachine::checkOneCase() {
   const auto commands = *rc::state::gen::commands(start, [](const Expected& expected) {
     return rc::gen::exec(
         [expected]() -> std::shared_ptr<const rc::state::Command<Expected, Actual>> {
-          return std::make_shared<const Take>(anyStep(expected));
+          return std::make_shared<const Take>(
+              randomStep(expected, scenario::Level::Everything, pick));
         });
   });
   const auto runCommands = [&] {
     Actual actual{*this, settings, scenario::Session(settings, makePool(settings))};
+    checkPeer(actual, scenario::requestOf(settings),
+              scenario::replyOf(actual.session.driver().snapshot()));
     rc::state::runAll(commands, start, actual);
   };
   scheduler::run(runCommands, threads);

@@ -10,7 +10,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](.+?)[>"]', re.MULTILINE)
 
 # What each layer may include, besides itself and the standard library.
 REFERENCE = {"sync", "jdk", "tomcat", "dubbo", "hardened"}
-MODELS = {"spec", "scheduler", "scenario", "races"}
+MODELS = {"spec", "scheduler", "scenario", "races", "conform"}
 ALLOWED = {
     "sync": set(),
     "jdk": {"sync"},
@@ -20,6 +20,7 @@ ALLOWED = {
     "spec": set(),  # Sharing code with the pools would let one bug hide in both.
     "scheduler": REFERENCE | {"third party"},  # Only the system's own headers, to pin threads.
     "scenario": REFERENCE | {"spec", "scheduler", "third party"},
+    "conform": {"spec", "scenario", "third party"},
     "races": REFERENCE | MODELS | {"third party"},
     "tutorials": REFERENCE | MODELS | {"third party"},
 }

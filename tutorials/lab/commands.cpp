@@ -10,7 +10,9 @@
 #include "poolbook/spec/settings.hpp"
 
 #include "compare.hpp"
+#include "conform_report.hpp"
 #include "explore.hpp"
+#include "files.hpp"
 #include "number_flag.hpp"
 #include "run_steps.hpp"
 #include "run_workload.hpp"
@@ -38,6 +40,9 @@ constexpr NumberFlag kBound{.name = "--bound", .unbounded = scheduler::kNoBound}
 constexpr NumberFlag kSamples{.name = "--samples"};
 constexpr NumberFlag kSeed{.name = "--seed", .most = INT64_MAX};
 constexpr NumberFlag kMaxSchedules{.name = "--max-schedules", .least = 1};
+constexpr NumberFlag kLevel{.name = "--level", .least = 1, .most = 4};
+constexpr NumberFlag kScenarios{.name = "--scenarios", .least = 1, .most = 10'000'000};
+constexpr NumberFlag kTimeout{.name = "--timeout-ms", .least = 1, .most = 3'600'000};
 
 std::vector<Policy> chosenPolicies(const std::vector<std::string>& names) {
   std::vector<Policy> policies;
@@ -173,6 +178,29 @@ Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& 
   const Exploration exploration = exploreRace(race, pool, options, arguments.replay);
   print(exploration, common);
   return exploration.result.violation ? Status::Violation : Status::Fine;
+}
+
+Status conformCommand(const ConformArguments& arguments, const CommonArguments& common) {
+  ConformReport report{
+      .options = {
+          .command = arguments.command,
+          .policy = scenario::parsePolicy(arguments.pool),
+          .level = static_cast<scenario::Level>(kLevel.parse(arguments.level)),
+          .seed = static_cast<std::uint64_t>(kSeed.parse(arguments.seed)),
+          .scenarios = kScenarios.parse(arguments.scenarios),
+          .timeout = std::chrono::milliseconds(kTimeout.parse(arguments.timeoutMs)),
+      }};
+  report.result = conform::check(report.options);
+  const auto& failure = report.result.failure;
+  report.savedAs = failure && failure->test ? arguments.save : "";
+  print(report, common);  // First, so that a file that cannot be written does not lose the result.
+  if (failure && failure->test) {
+    writeFile(arguments.save, scenarioFileOf(*failure->test));
+  }
+  if (arguments.junit) {
+    writeFile(*arguments.junit, toJunitXml(report));
+  }
+  return failure ? Status::Violation : Status::Fine;
 }
 
 Status serveCommand(const CommonArguments& common) {

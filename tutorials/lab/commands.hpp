@@ -56,6 +56,17 @@ struct RpcArguments {
   std::string timeoutMs = "5000";
 };
 
+struct ConformArguments {
+  std::string pool;
+  std::string level = "3";
+  std::string seed = "1";
+  std::string scenarios = "300";
+  std::string timeoutMs = "10000";
+  std::string save = "conform-failure.toml";
+  std::optional<std::string> junit;
+  std::vector<std::string> command;
+};
+
 template <class Report>
 void print(const Report& report, const CommonArguments& common) {
   if (common.json) {
@@ -70,6 +81,7 @@ Status compareCommand(const CompareArguments& arguments, const CommonArguments& 
 Status runCommand(const std::string& path, const CommonArguments& common);
 Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& common);
 Status rpcCommand(const RpcArguments& arguments, const CommonArguments& common);
+Status conformCommand(const ConformArguments& arguments, const CommonArguments& common);
 Status serveCommand(const CommonArguments& common);
 
 }  // namespace poolbook::lab

@@ -1,9 +1,9 @@
 // What `--json` prints. docs/program.md lists the fields, and scripts rely on them.
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "compare.hpp"
+#include "conform_report.hpp"
 #include "explore.hpp"
 #include "rpc_report.hpp"
 #include "run_steps.hpp"
@@ -13,7 +13,7 @@ namespace poolbook::lab {
 
 namespace {
 
-using Json = nlohmann::ordered_json;
+using scenario::Json;
 
 constexpr int kOutputVersion = 1;
 
@@ -39,22 +39,15 @@ Json orNull(const std::optional<spec::TaskId>& task) {
 }
 
 Json poolJson(std::string_view name, const spec::Settings& settings) {
-  return {
-      {"pool", name},
-      {"core", settings.core},
-      {"max", settings.max},
-      {"queue", settings.queue},
-      {"keep_alive_ms", settings.keepAliveMs},
-      {"reject", nameOf(settings.rejection)},
-  };
+  Json json = scenario::requestOf(settings);
+  json.erase("op");
+  json["pool"] = name;
+  return json;
 }
 
 Json stepJson(const scenario::StepReport& report) {
   const spec::Step& step = report.step;
-  Json json{{"op", nameOf(step.op)}};
-  if (const std::string field(scenario::valueFieldOf(step.op)); !field.empty()) {
-    json[field] = step.op == spec::Op::CoreTimeout ? Json(step.value != 0) : Json(step.value);
-  }
+  Json json = scenario::requestOf(step);
   json["outcome"] = nameOf(report.seen.outcome);
   json["rule"] = report.rule();
   json["reason"] = report.verdict.reason;
@@ -62,6 +55,8 @@ Json stepJson(const scenario::StepReport& report) {
   json["queue_size"] = report.queueSize;
   if (step.op == spec::Op::ShutdownNow) {
     json["returned"] = report.seen.returned;
+  } else if (step.op == spec::Op::Burst) {
+    json["rejected"] = report.seen.rejected;
   }
   return json;
 }
@@ -201,7 +196,41 @@ Json rpcRunJson(const RpcRun& run) {
           {"consumer_events", sideJson(result.consumer)}};
 }
 
+Json failureJson(const ConformReport& report, const conform::Failure& failure) {
+  Json json{{"text", describeFailure(report, failure)}};
+  if (failure.test) {
+    json["create"] = scenario::requestOf(failure.test->settings);
+    json["steps"] = arrayOf(failure.test->steps,
+                            [](const spec::Step& step) { return scenario::requestOf(step); });
+    json["scenario_file"] = report.savedAs;
+  }
+  if (failure.fault.empty()) {
+    json["rules"] = failure.script.back().verdict.rules;
+    json["allowed"] = failure.script.back().allowed;
+    json["actual"] = failure.reply;
+  } else {
+    json["fault"] = failure.fault;
+  }
+  return json;
+}
+
 }  // namespace
+
+void printJson(const ConformReport& report) {
+  const conform::Report& result = report.result;
+  Json rules = Json::object();
+  for (const auto& [rule, hits] : result.hits) {
+    rules[std::string(rule)] = hits;
+  }
+  print({{"pool", nameOf(report.options.policy)},
+         {"level", report.options.level},
+         {"seed", report.options.seed},
+         {"passed", !result.failure},
+         {"scenarios", result.scenarios},
+         {"steps", result.steps},
+         {"rules", rules},
+         {"failure", result.failure ? failureJson(report, *result.failure) : Json(nullptr)}});
+}
 
 void printJson(const RaceList& /*list*/) {
   print({{"races", arrayOf(races::catalog(), raceJson)}});

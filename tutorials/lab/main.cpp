@@ -115,6 +115,25 @@ void addRpcOptions(CLI::App& command, RpcArguments& arguments, CommonArguments& 
   addJsonFlag(command, common);
 }
 
+void addConformOptions(CLI::App& command, ConformArguments& arguments, CommonArguments& common) {
+  command.add_option("COMMAND", arguments.command, "The server to start, after --")
+      ->type_name("")
+      ->required();
+  command.add_option("--pool", arguments.pool, "The pool that it should behave like")
+      ->type_name("POOL")
+      ->required();
+  addNumber(command, "--level", arguments.level,
+            "1: create, submit, finish. 2: and fail, idle, shutdown. 3: all. 4: and bursts");
+  addNumber(command, "--seed", arguments.seed, "The seed for the scenarios");
+  addNumber(command, "--scenarios", arguments.scenarios, "How many to run");
+  addNumber(command, "--timeout-ms", arguments.timeoutMs, "How long to wait for each reply");
+  addNumber(command, "--save", arguments.save, "Where to write a scenario that fails")
+      ->type_name("FILE");
+  addOptional(command, "--junit", arguments.junit, "Also write the result as JUnit XML")
+      ->type_name("FILE");
+  addJsonFlag(command, common);
+}
+
 Status fail(Status status, const std::string& message) {
   fmt::print(stderr, "poolbook: {}\n", message);
   return status;
@@ -131,6 +150,10 @@ Status parseAndRun(int argc, char** argv) {
   CompareArguments compareArguments;
   CLI::App& compare = *app.add_subcommand("compare", "Put the same tasks through several pools");
   addCompareOptions(compare, compareArguments, common);
+
+  ConformArguments conformArguments;
+  CLI::App& conform = *app.add_subcommand("conform", "Check a port against the specification");
+  addConformOptions(conform, conformArguments, common);
 
   ExploreArguments exploreArguments;
   CLI::App& explore = *app.add_subcommand("explore", "Search a pool's schedules for a race");
@@ -156,6 +179,9 @@ Status parseAndRun(int argc, char** argv) {
   }
   if (compare) {
     return compareCommand(compareArguments, common);
+  }
+  if (conform) {
+    return conformCommand(conformArguments, common);
   }
   if (explore) {
     return exploreCommand(exploreArguments, common);

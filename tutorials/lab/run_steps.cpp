@@ -52,10 +52,13 @@ std::string shortList(std::span<const spec::TaskId> tasks) {
 std::string explain(const scenario::StepReport& report) {
   std::string why = fmt::format("{}", fmt::join(report.verdict.rules, ", "));
   if (!report.verdict.reason.empty()) {
-    why += ": " + report.verdict.reason;
+    why += (why.empty() ? "" : ": ") + report.verdict.reason;
   }
   if (!report.seen.returned.empty()) {
     why += "; returned " + shortList(report.seen.returned);
+  }
+  if (!report.seen.rejected.empty()) {
+    why += "; rejected " + shortList(report.seen.rejected);
   }
   return why;
 }

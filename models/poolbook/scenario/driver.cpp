@@ -1,6 +1,7 @@
 #include "poolbook/scenario/driver.hpp"
 
 #include <chrono>
+#include <set>
 #include <utility>
 
 #include "poolbook/scenario/input.hpp"
@@ -45,12 +46,26 @@ Driver::~Driver() {
   pool_->shutdownNow();
 }
 
+void Driver::checkIsNew(TaskId task) const {
+  if (tasks_.contains(task)) {
+    throw InputError(
+        fmt::format("task {} was already submitted; give each task a new number", task));
+  }
+}
+
 void Driver::check(const Step& step) const {
   const TaskId task = step.value;
   const bool ends = step.op == Op::Finish || step.op == Op::Fail;
-  if (step.op == Op::Submit && tasks_.contains(task)) {
-    throw InputError(
-        fmt::format("task {} was already submitted; give each task a new number", task));
+  if (step.op == Op::Submit) {
+    checkIsNew(task);
+  }
+  const std::set different(step.tasks.begin(), step.tasks.end());
+  if (step.op == Op::Burst && (different.empty() || different.size() != step.tasks.size() ||
+                               std::ssize(different) > spec::kLargestBurst)) {
+    throw InputError(fmt::format("a burst takes 1 to {} different tasks", spec::kLargestBurst));
+  }
+  for (const TaskId each : step.tasks) {
+    checkIsNew(each);
   }
   if ((ends || step.op == Op::Remove) && !tasks_.contains(task)) {
     throw InputError(fmt::format("task {} was never submitted", task));
@@ -78,18 +93,36 @@ Result Driver::apply(const Step& step) {
   return result;
 }
 
-Outcome Driver::submit(TaskId id) {
+// Returns null if the task is rejected.
+std::shared_ptr<GatedTask> Driver::execute(TaskId id) {
   auto task = std::make_shared<GatedTask>(id, board_);
-  const std::weak_ptr<GatedTask>& watched = tasks_[id] = task;
-  const std::int64_t threadsBefore = threadsMade_.load(std::memory_order_relaxed);
+  tasks_[id] = task;
   try {
     pool_->execute(task);
+    return task;
   } catch (const jdk::RejectedExecutionException&) {
-    scheduler::settle();
-    return Outcome::Rejected;
+    return nullptr;
   }
+}
+
+std::vector<TaskId> Driver::burst(const std::vector<TaskId>& ids) {
+  std::vector<TaskId> rejected;
+  for (const TaskId id : ids) {
+    if (!execute(id)) {
+      rejected.push_back(id);
+    }
+  }
+  return rejected;
+}
+
+Outcome Driver::submit(TaskId id) {
+  const std::int64_t threadsBefore = threadsMade_.load(std::memory_order_relaxed);
+  auto task = execute(id);
   scheduler::settle();
 
+  if (!task) {
+    return Outcome::Rejected;
+  }
   if (std::exchange(task, nullptr)->ranOnSubmitter()) {
     return Outcome::CallerRuns;
   }
@@ -97,7 +130,7 @@ Outcome Driver::submit(TaskId id) {
     const bool started = threadsMade_.load(std::memory_order_relaxed) > threadsBefore;
     return started ? Outcome::NewThread : Outcome::IdleThread;
   }
-  return watched.expired() ? Outcome::Discarded : Outcome::Queued;
+  return tasks_.at(id).expired() ? Outcome::Discarded : Outcome::Queued;
 }
 
 // Every step but Submit.
@@ -131,6 +164,8 @@ Result Driver::control(const Step& step) {
       break;
     case Op::ShutdownNow:
       return {.returned = idsOf(pool_->shutdownNow())};
+    case Op::Burst:
+      return {.rejected = burst(step.tasks)};
     case Op::Submit:
       break;
   }

@@ -17,6 +17,7 @@ namespace poolbook::scenario {
 struct Result {
   spec::Outcome outcome = spec::Outcome::Ok;
   std::vector<spec::TaskId> returned;  ///< By ShutdownNow.
+  std::vector<spec::TaskId> rejected;  ///< In a Burst.
 };
 
 /// It knows nothing of the specification. Use it from one thread, inside scheduler::run.
@@ -46,6 +47,9 @@ class Driver {
   std::vector<spec::TaskId> takeStarted() { return board_.takeStarted(); }
 
  private:
+  void checkIsNew(spec::TaskId task) const;
+  std::shared_ptr<GatedTask> execute(spec::TaskId id);
+  std::vector<spec::TaskId> burst(const std::vector<spec::TaskId>& ids);
   spec::Outcome submit(spec::TaskId id);
   Result control(const spec::Step& step);
   void letWorkersRetire();

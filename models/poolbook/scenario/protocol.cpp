@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
 #include "poolbook/scenario/input.hpp"
+#include "poolbook/scenario/messages.hpp"
 #include "poolbook/scenario/session.hpp"
 #include "poolbook/spec/settings.hpp"
 
@@ -18,7 +17,7 @@ namespace poolbook::scenario {
 namespace {
 
 using Request = nlohmann::json;
-using Reply = nlohmann::ordered_json;
+using Reply = Json;
 using spec::Op;
 using spec::Outcome;
 
@@ -42,8 +41,7 @@ std::string textField(const Request& request, std::string_view name) {
   return value.get<std::string>();
 }
 
-std::int64_t integerField(const Request& request, std::string_view name) {
-  const Request& value = field(request, name);
+std::int64_t integerOf(const Request& value, std::string_view name) {
   if (!value.is_number_integer() ||
       (value.is_number_unsigned() && !std::in_range<std::int64_t>(value.get<std::uint64_t>()))) {
     wrongType(name, "an integer that fits in 64 bits");
@@ -51,8 +49,26 @@ std::int64_t integerField(const Request& request, std::string_view name) {
   return value.get<std::int64_t>();
 }
 
+std::int64_t integerField(const Request& request, std::string_view name) {
+  return integerOf(field(request, name), name);
+}
+
+std::vector<spec::TaskId> tasksField(const Request& request, std::string_view name) {
+  if (!field(request, name).is_array()) {
+    wrongType(name, "a list of task numbers");
+  }
+  std::vector<spec::TaskId> tasks;
+  for (const Request& task : field(request, name)) {
+    tasks.push_back(integerOf(task, "tasks[]"));
+  }
+  return tasks;
+}
+
 spec::Step stepOf(Op op, const Request& request) {
   const std::string_view name = valueFieldOf(op);
+  if (op == Op::Burst) {
+    return {.op = op, .tasks = tasksField(request, name)};
+  }
   if (op != Op::CoreTimeout) {
     return {op, name.empty() ? 0 : integerField(request, name)};
   }
@@ -68,15 +84,6 @@ Reply bare(std::string_view outcome) {
 
 Reply errorReply(std::string_view message) {
   return {{"outcome", "error"}, {"message", message}};
-}
-
-Reply replyOf(Outcome outcome, const spec::Snapshot& snapshot) {
-  return {
-      {"outcome", nameOf(outcome)},  {"state", nameOf(snapshot.state)},
-      {"threads", snapshot.threads}, {"running", snapshot.running},
-      {"queued", snapshot.queued},   {"completed", snapshot.completed},
-      {"largest", snapshot.largest},
-  };
 }
 
 class Server {
@@ -128,7 +135,7 @@ class Server {
     }
     checkThreadLimit(spec::Model(settings).threads());  // While the old pool is still there.
     const Session& session = session_.emplace(settings);
-    return replyOf(Outcome::Ok, session.driver().snapshot());
+    return replyOf(session.driver().snapshot());
   }
 
   Reply take(const spec::Step& step) {
@@ -136,10 +143,7 @@ class Server {
       throw InputError("there is no pool: send 'create' first");
     }
     const StepReport report = session_->apply(step);
-    Reply reply = replyOf(report.seen.outcome, session_->driver().snapshot());
-    if (step.op == Op::ShutdownNow) {
-      reply["returned"] = report.seen.returned;
-    }
+    Reply reply = replyOf(step.op, report.seen, session_->driver().snapshot());
     if (step.op == Op::Submit && report.agrees) {
       reply["rule"] = report.rule();
     }

@@ -130,8 +130,18 @@ spec::Rule parseRule(std::string_view typed) {
   throw InputError(fmt::format("unknown rule {}; docs/rules.md lists them", inQuotes(typed)));
 }
 
-std::string readExpectedValue(Field field, const TomlValue& value) {
+std::vector<spec::TaskId> readTasks(const TomlValue& value) {
+  if (!value.node().is_array()) {
+    value.refuse(fmt::format("'{}' must be a list of task numbers, such as [1, 2]", value.key()));
+  }
   std::vector<spec::TaskId> tasks;
+  for (const TomlValue& task : value.list()) {
+    tasks.push_back(task.integer());
+  }
+  return tasks;
+}
+
+std::string readExpectedValue(Field field, const TomlValue& value) {
   switch (field) {
     case Field::Outcome:
       return tomlText(nameOf(value.word<spec::Outcome>()));
@@ -148,12 +158,7 @@ std::string readExpectedValue(Field field, const TomlValue& value) {
     case Field::Returned:
       break;
   }
-  if (!value.node().is_array()) {
-    value.refuse(fmt::format("'{}' must be a list of task numbers, such as [1, 2]", value.key()));
-  }
-  for (const TomlValue& task : value.list()) {
-    tasks.push_back(task.integer());
-  }
+  std::vector<spec::TaskId> tasks = readTasks(value);
   if (field == Field::Running) {
     std::ranges::sort(tasks);  // Running tasks have no order.
   }
@@ -175,11 +180,14 @@ std::vector<Expectation> readExpectations(const TomlValue& expect) {
   return expectations;
 }
 
-std::int64_t readStepValue(Op op, const TomlValue& value) {
+spec::Step readStepValue(Op op, const TomlValue& value) {
   if (op == Op::CoreTimeout) {
-    return value.boolean() ? 1 : 0;
+    return {op, value.boolean() ? 1 : 0};
   }
-  return op == Op::SetMax ? readSize(value, spec::kLargestSize) : value.integer();
+  if (op == Op::Burst) {
+    return {.op = op, .tasks = readTasks(value)};
+  }
+  return {op, op == Op::SetMax ? readSize(value, spec::kLargestSize) : value.integer()};
 }
 
 ScriptedStep readStep(const TomlValue& value) {
@@ -191,7 +199,7 @@ ScriptedStep readStep(const TomlValue& value) {
     table.allowOnly({"op", "expect"});
   } else {
     table.allowOnly({"op", valueField, "expect"});
-    scripted.step.value = readStepValue(scripted.step.op, table.need(valueField));
+    scripted.step = readStepValue(scripted.step.op, table.need(valueField));
   }
   if (const TomlValue* expect = table.find("expect")) {
     scripted.expectations = readExpectations(*expect);

@@ -13,6 +13,8 @@ std::string stepToToml(const ScriptedStep& scripted) {
   std::string text = "op = " + tomlText(nameOf(step.op));
   if (step.op == spec::Op::CoreTimeout) {
     text += fmt::format(", {} = {}", valueFieldOf(step.op), step.value != 0);
+  } else if (step.op == spec::Op::Burst) {
+    text += fmt::format(", {} = {}", valueFieldOf(step.op), tomlText(step.tasks));
   } else if (!valueFieldOf(step.op).empty()) {
     text += fmt::format(", {} = {}", valueFieldOf(step.op), step.value);
   }

@@ -1,8 +1,10 @@
 #include "poolbook/scenario/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "poolbook/scenario/input.hpp"
+#include "poolbook/spec/burst.hpp"
 
 namespace poolbook::scenario {
 
@@ -31,10 +33,30 @@ StepReport Session::apply(const spec::Step& step) {
   StepReport report{.step = step, .seen = driver_.apply(step)};
   report.threads = driver_.pool().getPoolSize();
   report.queueSize = driver_.pool().getQueueSize();
+  if (step.op == Op::Burst) {
+    followBurst(report);
+    return report;
+  }
   report.verdict = model_.apply(step);
   report.agrees =
       report.seen.outcome == report.verdict.outcome && report.threads == model_.threads();
   return report;
+}
+
+// The specification allows several endings, and goes on from the one that really came about.
+void Session::followBurst(StepReport& report) {
+  const spec::Snapshot seen = driver_.snapshot();
+  const std::vector<spec::BurstEnding> endings = endingsOfBurst(model_, report.step.tasks);
+  const auto found = std::ranges::find_if(endings, [&](const spec::BurstEnding& ending) {
+    return ending.rejected == report.seen.rejected && ending.pool.snapshot() == seen;
+  });
+  report.verdict.reason = fmt::format("allowed endings: {}", endings.size());
+  report.agrees = found != endings.end();
+  if (report.agrees) {
+    model_ = found->pool;
+  } else {
+    model_.apply(report.step);
+  }
 }
 
 StepReport Session::applyChecked(const spec::Step& step) {
@@ -57,6 +79,8 @@ std::string_view valueFieldOf(Op op) {
       return "size";
     case Op::CoreTimeout:
       return "allow";
+    case Op::Burst:
+      return "tasks";
     default:
       return "";
   }
@@ -65,6 +89,9 @@ std::string_view valueFieldOf(Op op) {
 std::string describe(const spec::Step& step) {
   if (step.op == Op::CoreTimeout) {
     return fmt::format("{} {}", nameOf(step.op), step.value != 0);
+  }
+  if (step.op == Op::Burst) {
+    return fmt::format("{} {}", nameOf(step.op), fmt::join(step.tasks, " "));
   }
   return valueFieldOf(step.op).empty() ? std::string(nameOf(step.op))
                                        : fmt::format("{} {}", nameOf(step.op), step.value);

@@ -53,6 +53,8 @@ class Session {
   [[nodiscard]] const spec::Model& model() const { return model_; }
 
  private:
+  void followBurst(StepReport& report);
+
   Driver driver_;
   spec::Model model_;
   std::int64_t steps_ = 0;

@@ -43,23 +43,19 @@ std::string bothLimits(const Facts& facts) {
   return queueToCapacity(facts) + ", " + threadsToMax(facts);
 }
 
-bool canGrow(const Facts& facts) {
-  return facts.threads() < effectiveLimit(facts.settings.policy, facts.settings.max);
-}
-
 /// Queue first, grow last.
 Decision decideJdk(const Facts& facts) {
   if (facts.settings.queue == kHandOff && facts.idle > 0) {
     return {Action::Enqueue, rules::kHandedOff, queueToCapacity(facts) + " > 0"};
   }
-  if (facts.queueHasRoom() && facts.threads() == 0 && canGrow(facts)) {
+  if (facts.queueHasRoom() && facts.threads() == 0 && facts.canGrow()) {
     return {Action::EnqueueAndStartThread, rules::kNoWorker,
             queueToCapacity(facts) + ", threads 0"};
   }
   if (facts.queueHasRoom()) {
     return {Action::Enqueue, rules::kQueue, queueToCapacity(facts)};
   }
-  if (canGrow(facts)) {
+  if (facts.canGrow()) {
     return {Action::StartThread, rules::kGrow, bothLimits(facts)};
   }
   return {Action::Refuse, rules::kSaturated, bothLimits(facts)};
@@ -87,7 +83,7 @@ Decision decideTomcat(const Facts& facts) {
   if (facts.submitted() <= threads) {
     return {Action::Enqueue, rules::kTomcatIdleWorker, demand};
   }
-  if (canGrow(facts)) {
+  if (facts.canGrow()) {
     return {Action::StartThread, rules::kTomcatGrow, demandToThreadsToMax(demand, facts)};
   }
   const Rule rule = threads < facts.settings.max ? rules::kTomcatForce : rules::kTomcatAboveMax;
@@ -101,7 +97,7 @@ Decision decideDubbo(const Facts& facts, std::string_view demandName, std::int64
   if (demandValue < threads) {
     return {Action::Enqueue, rules::kDubboIdleWorker, demand};
   }
-  if (canGrow(facts)) {
+  if (facts.canGrow()) {
     return {Action::StartThread, rules::kDubboGrow, demandToThreadsToMax(demand, facts)};
   }
   const Rule rule = threads < facts.settings.max ? rules::kDubboRetryOffer : rules::kDubboAtMax;
@@ -114,7 +110,7 @@ Decision decideHardened(const Facts& facts) {
     return {Action::Enqueue, rules::kHardenedIdleWorker,
             "idle " + std::to_string(facts.idle) + " > 0"};
   }
-  if (canGrow(facts)) {
+  if (facts.canGrow()) {
     return {Action::StartThread, rules::kHardenedGrow, "idle 0, " + threadsToMax(facts)};
   }
   return enqueueOrRefuse(facts, rules::kHardenedQueue, rules::kHardenedSaturated);

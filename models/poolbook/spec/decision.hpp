@@ -10,6 +10,11 @@
 
 namespace poolbook::spec {
 
+/// The most threads that a core or max of `size` really allows. Java keeps only 29 bits of it.
+constexpr std::int64_t effectiveLimit(Policy policy, std::int64_t size) {
+  return policy == Policy::Hardened ? size : size % (std::int64_t{1} << 29);
+}
+
 /// The numbers of a settled, running pool just before a task arrives.
 struct Facts {
   Settings settings;
@@ -25,6 +30,9 @@ struct Facts {
   [[nodiscard]] bool queueHasRoom() const {
     return settings.queue == kUnboundedQueue || queued < settings.queue;
   }
+  [[nodiscard]] bool canGrow() const {
+    return threads() < effectiveLimit(settings.policy, settings.max);
+  }
 };
 
 enum class Action : std::uint8_t { StartThread, Enqueue, EnqueueAndStartThread, Refuse };
@@ -37,10 +45,5 @@ struct Decision {
 
 /// What the pool with these facts does with one more task.
 Decision decide(const Facts& facts);
-
-/// The most threads that a core or max of `size` really allows. Java keeps only 29 bits of it.
-constexpr std::int64_t effectiveLimit(Policy policy, std::int64_t size) {
-  return policy == Policy::Hardened ? size : size % (std::int64_t{1} << 29);
-}
 
 }  // namespace poolbook::spec

@@ -50,11 +50,13 @@ Verdict Model::apply(const Step& step) {
       remove(step.value);
       break;
     case Op::Shutdown:
-      shutDown_ = true;
-      wakeIdleWorkers();
+      shutdown();
       break;
     case Op::ShutdownNow:
       shutdownNow();
+      break;
+    case Op::Burst:
+      submitOneByOne(step.tasks);
       break;
   }
   largest_ = std::max(largest_, threads());
@@ -66,17 +68,29 @@ Verdict Model::apply(const Step& step) {
 
 // Submitting.
 
-Decision Model::decideNow() const {
-  if (shutDown_) {
-    return {Action::Refuse, rules::kShutDown, "the pool is shut down"};
-  }
-  return decide({
+Facts Model::facts() const {
+  return {
       .settings = settings_,
       .busy = std::ssize(running_),
       .idle = idle_,
       .queued = std::ssize(queue_),
       .removed = removed_,
-  });
+  };
+}
+
+Decision Model::decideNow() const {
+  if (shutDown_) {
+    return {Action::Refuse, rules::kShutDown, "the pool is shut down"};
+  }
+  return decide(facts());
+}
+
+void Model::submitOneByOne(const std::vector<TaskId>& tasks) {
+  for (const TaskId task : tasks) {
+    submit(task);
+  }
+  verdict_.outcome = Outcome::Ok;
+  verdict_.reason.clear();
 }
 
 void Model::submit(TaskId task) {
@@ -259,7 +273,7 @@ void Model::allowCoreTimeout(bool allow) {
   }
 }
 
-// Taking tasks back.
+// Taking tasks back, and shutting down.
 
 void Model::remove(TaskId task) {
   const auto found = std::ranges::find(queue_, task);
@@ -270,6 +284,14 @@ void Model::remove(TaskId task) {
   fire(rules::kRemove);
   queue_.erase(found);
   ++removed_;
+}
+
+void Model::shutdown() {
+  shutDown_ = true;
+  if (!queue_.empty()) {
+    fire(rules::kKeepQueue);
+  }
+  wakeIdleWorkers();
 }
 
 // An interrupted task returns at once, and counts as completed.
@@ -292,6 +314,9 @@ std::int64_t Model::threadsAddedBy(const Step& step) const {
   if (step.op == Op::Submit) {
     const Action action = decideNow().action;
     return action == Action::StartThread || action == Action::EnqueueAndStartThread ? 1 : 0;
+  }
+  if (step.op == Op::Burst) {
+    return std::clamp<std::int64_t>(settings_.max - threads(), 0, std::ssize(step.tasks));
   }
   if (step.op == Op::SetCore && step.value >= 0 && step.value <= settings_.max) {
     return workersForCore(step.value);

@@ -12,6 +12,10 @@
 
 namespace poolbook::spec {
 
+namespace detail {
+class Burst;
+}
+
 /// What the specification says about one step.
 struct Verdict {
   Outcome outcome = Outcome::Ok;
@@ -33,10 +37,11 @@ class Model {
   explicit Model(const Settings& settings);
 
   /// A Submit must name a new task. @throws std::invalid_argument for a Finish or Fail of a task
-  /// that is not running.
+  /// that is not running. A Burst is taken as if the pool settled after each task, which is only
+  /// one of the endings in burst.hpp.
   Verdict apply(const Step& step);
 
-  /// How many threads the pool would gain from `step`, without taking it.
+  /// How many threads the pool would gain from `step`, without taking it. For a burst, at most.
   [[nodiscard]] std::int64_t threadsAddedBy(const Step& step) const;
 
   [[nodiscard]] Snapshot snapshot() const;
@@ -46,8 +51,12 @@ class Model {
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
  private:
+  friend class detail::Burst;
+
+  [[nodiscard]] Facts facts() const;
   [[nodiscard]] Decision decideNow() const;
   void submit(TaskId task);
+  void submitOneByOne(const std::vector<TaskId>& tasks);
   void refuse(TaskId task);
   void enqueue(TaskId task);
   void endTask(TaskId task);
@@ -57,6 +66,7 @@ class Model {
   void setMax(std::int64_t size);
   void allowCoreTimeout(bool allow);
   void remove(TaskId task);
+  void shutdown();
   void shutdownNow();
 
   [[nodiscard]] std::int64_t workersForCore(std::int64_t size) const;

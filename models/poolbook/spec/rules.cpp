@@ -33,7 +33,7 @@ std::vector<Rule> rulesOf(Policy policy) {
     all.insert(all.end(), {kBelowCore, kReplaceFailed, kCoreRaised});
   }
   all.insert(all.end(), {kShutDown, kExitOnShutdown, kRetireAboveMax, kNextTask, kWait, kKeepAlive,
-                         kPrestart, kRemove, kHandBack, kTerminate, kIllegalArgument});
+                         kPrestart, kRemove, kKeepQueue, kHandBack, kTerminate, kIllegalArgument});
   return all;
 }
 

@@ -115,6 +115,8 @@ inline constexpr Rule kCoreRaised = "jdk.core-raised";
 inline constexpr Rule kPrestart = "jdk.prestart";
 /// A queued task is taken out.
 inline constexpr Rule kRemove = "jdk.remove";
+/// `shutdown` leaves the queued tasks to be run.
+inline constexpr Rule kKeepQueue = "jdk.keep-queue";
 /// `shutdownNow` returns the queued tasks.
 inline constexpr Rule kHandBack = "jdk.hand-back";
 /// A pool that is shut down, with no thread and nothing queued, terminates.

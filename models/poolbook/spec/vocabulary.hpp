@@ -19,6 +19,8 @@ inline constexpr std::int64_t kLargestSize = 2'147'483'647;
 inline constexpr std::int64_t kUnboundedQueue = -1;
 /// Settings::queue for direct hand-off.
 inline constexpr std::int64_t kHandOff = 0;
+/// The most tasks in one Op::Burst.
+inline constexpr std::int64_t kLargestBurst = 4;
 
 enum class Policy : std::uint8_t { Jdk, Tomcat9, Tomcat11, DubboEager27, DubboEager33, Hardened };
 enum class Rejection : std::uint8_t { Abort, CallerRuns, Discard, DiscardOldest };
@@ -36,6 +38,7 @@ enum class Op : std::uint8_t {
   Remove,
   Shutdown,
   ShutdownNow,
+  Burst,
 };
 
 enum class Outcome : std::uint8_t {
@@ -58,12 +61,15 @@ struct Settings {
   std::int64_t queue = kUnboundedQueue;
   std::int64_t keepAliveMs = 60'000;
   Rejection rejection = Rejection::Abort;
+
+  bool operator==(const Settings&) const = default;
 };
 
 /// One thing done to a pool. A task blocks until a Finish or Fail step ends it.
 struct Step {
   Op op = Op::Idle;
-  std::int64_t value = 0;  ///< The task, the size, or 1 to allow core timeout.
+  std::int64_t value = 0;     ///< The task, the size, or 1 to allow core timeout.
+  std::vector<TaskId> tasks;  ///< Only for a burst.
 };
 
 /// A pool that has *settled*: every worker is inside a task, waiting for one, or gone.
@@ -94,7 +100,7 @@ inline constexpr auto kNames<State> =
 template <>
 inline constexpr auto kNames<Op> = std::to_array<std::string_view>(
     {"submit", "finish", "fail", "idle", "set_core", "set_max", "core_timeout", "prestart",
-     "remove", "shutdown", "shutdown_now"});
+     "remove", "shutdown", "shutdown_now", "burst"});
 template <>
 inline constexpr auto kNames<Outcome> = std::to_array<std::string_view>(
     {"new_thread", "idle_thread", "queued", "rejected", "caller_runs", "discarded", "ok",

@@ -1,0 +1,48 @@
+/// @file
+/// The client's side of the protocol: talking to somebody else's server.
+#pragma once
+
+#include <chrono>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "poolbook/conform/process.hpp"
+#include "poolbook/scenario/messages.hpp"
+
+namespace poolbook::conform {
+
+using scenario::Json;
+
+/// The server broke the protocol itself. The message says how, with the end of its log.
+class ServerFault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// After a ServerFault, or `finish`, it is of no more use.
+class Server {
+ public:
+  /// `timeout` is for each reply. @throws scenario::InputError
+  Server(const std::vector<std::string>& command, std::chrono::milliseconds timeout)
+      : process_(command), timeout_(timeout) {}
+
+  /// Sends one line, and returns the reply: an object with an `outcome`. @throws ServerFault
+  Json ask(const std::string& request);
+
+  /// Ends the input. @throws ServerFault unless the server then exits with 0, and prints no more.
+  void finish();
+
+  /// Ends the input. @throws ServerFault if the server then prints more than it was asked for.
+  void checkNothingIsLeft();
+
+ private:
+  bool awaitLine(std::chrono::milliseconds patience);
+  [[noreturn]] void explainSilence();
+  [[noreturn]] void fault(const std::string& what) const;
+
+  Process process_;
+  const std::chrono::milliseconds timeout_;
+};
+
+}  // namespace poolbook::conform
