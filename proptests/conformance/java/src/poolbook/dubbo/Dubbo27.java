@@ -1,0 +1,39 @@
+package poolbook.dubbo;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.extension.ExtensionLoader;
+import org.apache.dubbo.common.threadpool.ThreadlessExecutor;
+import org.apache.dubbo.common.threadpool.manager.ExecutorRepository;
+
+/** Serves Dubbo 2.7. */
+public final class Dubbo27 implements DubboVersion {
+  private Dubbo27() {}
+
+  public static void main(String[] poolNames) {
+    DubboServer.serveAndExit(poolNames, new Dubbo27());
+  }
+
+  @Override
+  public URL applicationUrl(String text) {
+    return URL.valueOf(text);
+  }
+
+  @Override
+  public ExecutorRepository repository() {
+    return ExtensionLoader.getExtensionLoader(ExecutorRepository.class).getDefaultExtension();
+  }
+
+  @Override
+  public ThreadlessExecutor newThreadless(ExecutorService sharedPool) {
+    var executor = new ThreadlessExecutor(sharedPool);
+    executor.setWaitingFuture(new CompletableFuture<>());  // A shutdown fails this future.
+    return executor;
+  }
+
+  @Override
+  public void waitAndDrain(ThreadlessExecutor executor) throws InterruptedException {
+    executor.waitAndDrain();
+  }
+}

@@ -1,0 +1,20 @@
+package poolbook.dubbo;
+
+import java.util.concurrent.ExecutorService;
+import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.threadpool.ThreadlessExecutor;
+import org.apache.dubbo.common.threadpool.manager.ExecutorRepository;
+
+/** The few calls that are spelled differently in Dubbo 2.7 and 3.3. */
+interface DubboVersion {
+  /** A URL as a running application would hand it to a dispatcher. */
+  URL applicationUrl(String text);
+
+  /** Where a dispatcher looks for the shared pool of its URL. */
+  ExecutorRepository repository();
+
+  ThreadlessExecutor newThreadless(ExecutorService sharedPool);
+
+  /** Waits with no deadline that could pass. */
+  void waitAndDrain(ThreadlessExecutor executor) throws InterruptedException;
+}
