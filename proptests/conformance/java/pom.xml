@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   Maven only fetches jars here; `run` compiles. A class path can hold one version of a library and
-  we need two of each, so every jar is copied by name and `run` picks the ones for each pool.
+  we need two of each, so each pool's jars are copied into a folder of their own.
 -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
@@ -64,25 +64,14 @@
                   <version>3.20.0-GA</version>
                   <outputDirectory>${out}/jars/dubbo-eager@2.7</outputDirectory>
                 </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.dubbo</groupId>
-                  <artifactId>dubbo</artifactId>
-                  <version>3.3.1</version>
-                  <outputDirectory>${out}/jars/dubbo-eager@3.3</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.javassist</groupId>
-                  <artifactId>javassist</artifactId>
-                  <version>3.30.2-GA</version>
-                  <outputDirectory>${out}/jars/dubbo-eager@3.3</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>com.alibaba.fastjson2</groupId>
-                  <artifactId>fastjson2</artifactId>
-                  <version>2.0.53</version>
-                  <outputDirectory>${out}/jars/dubbo-eager@3.3</outputDirectory>
-                </artifactItem>
               </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>dubbo3</id>
+            <configuration>
+              <outputDirectory>${out}/jars/dubbo-eager@3.3</outputDirectory>
+              <includeScope>runtime</includeScope>
             </configuration>
           </execution>
           <execution>
@@ -98,6 +87,17 @@
   </build>
 
   <profiles>
+    <!-- Dubbo 3.3 cannot even parse a URL without its dependencies, so Maven resolves them. -->
+    <profile>
+      <id>dubbo3</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.dubbo</groupId>
+          <artifactId>dubbo</artifactId>
+          <version>3.3.1</version>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- A profile, so that only `run lint` pays for the download. -->
     <profile>
       <id>linter</id>
