@@ -1,5 +1,5 @@
 # Everyday commands, over the presets in CMakePresets.json. `./bootstrap install ci` installs the
-# compilers and libraries; `format` and `lint` also need ruff.
+# compilers and libraries; `format` and `lint` also need ruff and mypy.
 
 [private]
 default:
@@ -34,6 +34,14 @@ verify: (build "tsan") (build "release")
     proptests/mutants/run.py
     RC_PARAMS="max_success=2000" ctest --preset tsan -L properties --parallel {{ num_cpus() }}
 
+# Compare each pool with the real Java class, for 100,000 steps or more (needs a JDK and Maven)
+conformance: (build "tsan") (build "release")
+    proptests/conformance/check
+
+# Check the Go port and the protocol's schema (needs Go; only Debian's Python has jsonschema)
+ports: build
+    PYTHONPATH=proptests/cli /usr/bin/python3 -B -m unittest discover -s proptests/conformance
+
 # Check that the tests notice small changes to the pools; give names to run only those
 [positional-arguments]
 mutants *arguments:
@@ -44,7 +52,7 @@ format:
     .ci/lint reformat
 
 # Run every static check that CI runs
-lint: (build "tsan")
+lint: (build "asan")
     .ci/lint
 
 # Make an archive of the program, the headers and the libraries in build/release

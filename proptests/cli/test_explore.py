@@ -41,8 +41,8 @@ class ExploreTest(ProgramTest):
 
     def test_the_hardened_pool_passes_every_race(self):
         for race in self.json("explore", "--list")["races"]:
-            # race_table.py takes the one large search further, with an optimised program.
-            bound = 1 if race["name"] == "four-ways-to-end" else 2
+            # race_table.py takes the two large searches further, with an optimised program.
+            bound = 1 if "-ways-to-" in race["name"] else 2
             if "hardened" in race["pools"]:
                 with self.subTest(race["name"]):
                     result = self.json(

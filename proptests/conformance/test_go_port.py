@@ -25,7 +25,7 @@ class Mistake(NamedTuple):
     file: str
     old: str
     new: str
-    rule: str | None
+    rule: str
     level: int
     pool: str = "jdk"
 

@@ -11,16 +11,8 @@ auto hardenedPool(hardened::ThreadPoolOptions options) {
   return jdk::makePool<hardened::ThreadPoolExecutor>(std::move(options));
 }
 
-class UnstartableThread : public Thread {
- public:
-  using Thread::Thread;
-  void start() override { throw sync::ThreadStartException("no thread"); }
-};
-
 std::vector<jdk::ThreadFactory> failingFactories() {
-  return {nullFactory, throwingFactory, [](Thread::Body body) {
-            return std::make_shared<UnstartableThread>(sync::ThreadOptions(), std::move(body));
-          }};
+  return {nullFactory, throwingFactory, unstartableFactory};
 }
 
 TEST(Hardened, BadOptionsAreRefused) {

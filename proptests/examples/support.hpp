@@ -217,6 +217,15 @@ inline sync::ThreadPtr throwingFactory(const Thread::Body& /*body*/) {
   throw Failure("no thread");
 }
 
+/// A thread factory whose threads fail to start.
+inline sync::ThreadPtr unstartableFactory(Thread::Body body) {
+  struct Unstartable : Thread {
+    using Thread::Thread;
+    void start() override { throw sync::ThreadStartException("out of threads"); }
+  };
+  return std::make_shared<Unstartable>(sync::ThreadOptions(), std::move(body));
+}
+
 /// A rejection handler that takes a minute before it throws, so the pool can change meanwhile.
 inline void slowAbort(const Task& /*task*/, jdk::ThreadPoolExecutor& /*pool*/) {
   Thread::sleep(1min);

@@ -18,7 +18,7 @@ using Outcomes = std::set<std::string>;
 
 TEST(Quirks, TwoOverlappingContextStopsCanLeaveTomcatsCoreAtZero) {
   const auto test = [] {
-    Rig rig({.policy = spec::Policy::Tomcat11, .core = 1, .max = 1}, 0);
+    const Rig rig({.policy = spec::Policy::Tomcat11, .core = 1, .max = 1}, 0);
     auto& pool = dynamic_cast<tomcat::ThreadPoolExecutor&>(rig.pool());
     const auto stop = [&] { pool.contextStopping(); };
     concurrently({{"A", stop}, {"B", stop}});

@@ -16,10 +16,10 @@ foreach(suite IN ITEMS Settled Unsettled Ctl Queue Future Dubbo)
 endforeach()
 
 # A clean run means something only if this build can fail, on each runtime.
+add_executable(planted_race planted_race.cpp)
+target_link_libraries(planted_race PRIVATE poolbook::scheduler)
+poolbook_compile_options(planted_race)
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
-  add_executable(planted_race planted_race.cpp)
-  target_link_libraries(planted_race PRIVATE poolbook::scheduler)
-  poolbook_compile_options(planted_race)
   foreach(runtime IN ITEMS none observed scheduled)
     add_test(NAME planted_race.${runtime} COMMAND planted_race ${runtime})
     set_tests_properties(planted_race.${runtime} PROPERTIES

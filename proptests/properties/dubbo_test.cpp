@@ -118,7 +118,7 @@ void checkRacingPosters() {
     });
   }
   const auto caller = sync::startThread("caller", [&] {
-    while (left > 0) {
+    while (left > 0) {  // NOLINT(bugprone-infinite-loop): the tasks lower it.
       executor.waitAndDrain(sync::Deadline::never());
     }
   });

@@ -25,7 +25,7 @@ namespace {
 
 using spec::Policy;
 
-enum class Call : std::uint8_t {
+enum class PoolCall : std::uint8_t {
   Execute,
   ExecuteThrowing,
   ExecuteThenRemove,
@@ -42,7 +42,7 @@ enum class Call : std::uint8_t {
 };
 
 struct Action {
-  Call call;
+  PoolCall call;
   int number;  // The size or other argument, where the call has one.
 };
 
@@ -58,19 +58,20 @@ std::ostream& operator<<(std::ostream& out, const Action& action) {
 
 rc::Gen<Script> anyScript(bool mayShutDown) {
   const std::size_t shutdownWeight = mayShutDown ? 1 : 0;
-  const auto anyCall = rc::gen::weightedElement<Call>({{16, Call::Execute},
-                                                       {4, Call::ExecuteThrowing},
-                                                       {3, Call::ExecuteThenRemove},
-                                                       {4, Call::Submit},
-                                                       {4, Call::SubmitThenCancel},
-                                                       {3, Call::SetCore},
-                                                       {3, Call::SetMax},
-                                                       {2, Call::SetKeepAlive},
-                                                       {1, Call::CoreTimeout},
-                                                       {1, Call::Prestart},
-                                                       {2, Call::ReadStatistics},
-                                                       {shutdownWeight, Call::Shutdown},
-                                                       {shutdownWeight, Call::ShutdownNow}});
+  const auto anyCall =
+      rc::gen::weightedElement<PoolCall>({{16, PoolCall::Execute},
+                                          {4, PoolCall::ExecuteThrowing},
+                                          {3, PoolCall::ExecuteThenRemove},
+                                          {4, PoolCall::Submit},
+                                          {4, PoolCall::SubmitThenCancel},
+                                          {3, PoolCall::SetCore},
+                                          {3, PoolCall::SetMax},
+                                          {2, PoolCall::SetKeepAlive},
+                                          {1, PoolCall::CoreTimeout},
+                                          {1, PoolCall::Prestart},
+                                          {2, PoolCall::ReadStatistics},
+                                          {shutdownWeight, PoolCall::Shutdown},
+                                          {shutdownWeight, PoolCall::ShutdownNow}});
   return rc::gen::scale(
       0.25, rc::gen::container<Script>(rc::gen::construct<Action>(anyCall, between<int>(0, 4))));
 }
@@ -133,7 +134,7 @@ class Trial {
  private:
   void perform(jdk::ThreadPool& pool, const Action& action, Log& log) {
     try {
-      if (action.call <= Call::SubmitThenCancel) {
+      if (action.call <= PoolCall::SubmitThenCancel) {
         offer(pool, action, log.fates.emplace_back());
       } else {
         control(pool, action, log);
@@ -146,19 +147,19 @@ class Trial {
   }
 
   void offer(jdk::ThreadPool& pool, const Action& action, Fate& fate) {
-    const auto work = [this, &fate, fails = action.call == Call::ExecuteThrowing] {
+    const auto work = [this, &fate, fails = action.call == PoolCall::ExecuteThrowing] {
       runTask(fate, fails);
     };
-    if (action.call == Call::Submit || action.call == Call::SubmitThenCancel) {
+    if (action.call == PoolCall::Submit || action.call == PoolCall::SubmitThenCancel) {
       fate.task = fate.future.emplace(pool.submit(work)).task();
-      if (action.call == Call::SubmitThenCancel) {
+      if (action.call == PoolCall::SubmitThenCancel) {
         fate.future->cancel(action.number % 2 == 0);
       }
       return;
     }
     fate.task = work;
     pool.execute(fate.task);
-    fate.refused = action.call == Call::ExecuteThenRemove && pool.remove(fate.task);
+    fate.refused = action.call == PoolCall::ExecuteThenRemove && pool.remove(fate.task);
   }
 
   void runTask(Fate& fate, bool fails) {
@@ -174,26 +175,26 @@ class Trial {
 
   void control(jdk::ThreadPool& pool, const Action& action, Log& log) {
     switch (action.call) {
-      case Call::SetCore:
+      case PoolCall::SetCore:
         pool.setCorePoolSize(action.number);
         break;
-      case Call::SetMax:
+      case PoolCall::SetMax:
         pool.setMaximumPoolSize(action.number);
         raiseTo(highestMax_, action.number);
         break;
-      case Call::SetKeepAlive:  // So short that workers retire while tasks are arriving.
+      case PoolCall::SetKeepAlive:  // So short that workers retire while tasks are arriving.
         pool.setKeepAliveTime(std::chrono::microseconds(action.number * 20));
         break;
-      case Call::CoreTimeout:
+      case PoolCall::CoreTimeout:
         pool.allowCoreThreadTimeOut(action.number % 2 == 0);
         break;
-      case Call::Prestart:
+      case PoolCall::Prestart:
         pool.prestartCoreThread();
         break;
-      case Call::Shutdown:
+      case PoolCall::Shutdown:
         pool.shutdown();
         break;
-      case Call::ShutdownNow:
+      case PoolCall::ShutdownNow:
         std::ranges::copy(pool.shutdownNow(), std::back_inserter(log.handedBack));
         break;
       default:

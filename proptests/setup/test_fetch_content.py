@@ -28,6 +28,6 @@ class FetchContent(unittest.TestCase):
         repository = scratch / "poolbook"
         commit_sources_to(repository)
         output = build_and_run_outside_project(
-            scratch / "build", f"-DPOOLBOOK_GIT_URL={repository.as_uri()}", "-DCMAKE_CXX_FLAGS=-O0"
+            scratch / "build", f"-DPOOLBOOK_GIT_URL={repository.as_uri()}", "-DCMAKE_UNITY_BUILD=ON"
         )
         self.assertEqual(output, OUTSIDE_OUTPUT)

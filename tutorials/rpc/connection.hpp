@@ -29,8 +29,8 @@ class Connection final : public dubbo::Channel, public std::enable_shared_from_t
         handler_(handler),
         logger_(std::move(logger)) {
     std::error_code ignored;  // If the other end has gone already, the first read will say so.
-    socket_.set_option(asio::ip::tcp::no_delay(true),
-                       ignored);  // NOLINT(bugprone-unused-return-value)
+    // NOLINTNEXTLINE(bugprone-unused-return-value)
+    socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
     peer_ = "127.0.0.1:" + std::to_string(socket_.remote_endpoint(ignored).port());
   }
 

@@ -115,10 +115,11 @@ std::uint16_t Transport::bind() {
 }
 
 void Transport::accept(dubbo::ChannelHandler& handler) {
-  if (!parts_->acceptor) {
+  std::optional<tcp::acceptor>& bound = parts_->acceptor;
+  if (!bound) {
     throw jdk::IllegalStateException("bind must come before accept");
   }
-  tcp::acceptor& acceptor = *parts_->acceptor;
+  tcp::acceptor& acceptor = *bound;
   asio::post(acceptor.get_executor(),
              [this, &acceptor, &handler] { parts_->acceptNext(acceptor, handler); });
 }
@@ -139,8 +140,8 @@ dubbo::ChannelPtr Transport::connect(std::uint16_t port, dubbo::ChannelHandler& 
 }
 
 void Transport::stop() {
-  if (parts_->acceptorLoop) {
-    parts_->acceptorLoop->stop();
+  if (std::optional<EventLoop>& loop = parts_->acceptorLoop) {
+    loop->stop();
     parts_->acceptor.reset();
   }
   for (EventLoop& loop : parts_->ioLoops) {

@@ -14,7 +14,7 @@ using spec::ThreadlessOp;
 
 ThreadlessDriver::ThreadlessDriver(ThreadlessKind kind)
     : sharedPool_(jdk::newFixedThreadPool(1, jdk::numberedThreadFactory({.name = "shared-"}))) {
-  const auto use = [this](auto executor, auto... deadline) {
+  const auto use = [this](const auto& executor, auto... deadline) {
     executor_ = executor;
     waitAndDrain_ = [=] { executor->waitAndDrain(deadline...); };
   };

@@ -44,7 +44,7 @@ class Search {
 
   /// One traced run. Returns the deviations that it really made.
   Schedule runAlone(detail::Chooser& chooser) {
-    RunReport report = run(chooser, true);
+    const RunReport report = run(chooser, true);
     keep(report.violation, report.trace);
     result_.coverage = {.schedules = 1, .givenSchedule = true};
     return report.schedule;

@@ -206,16 +206,8 @@ SCHEDULED_TEST(FailingFactory, AThreadThatHasFinishedIsRefused) {
   EXPECT_EQ(pool->getLargestPoolSize(), 0);
 }
 
-class UnstartableThread : public Thread {
- public:
-  explicit UnstartableThread(Body body) : Thread({}, std::move(body)) {}
-  void start() override { throw sync::ThreadStartException("out of threads"); }
-};
-
 SCHEDULED_TEST(FailingFactory, AFailedStartIsRolledBackExceptInTheLargestSize) {
-  const auto pool = makePool({.threadFactory = [](Thread::Body body) {
-    return std::make_shared<UnstartableThread>(std::move(body));
-  }});
+  const auto pool = makePool({.threadFactory = unstartableFactory});
   EXPECT_THROW(pool->execute(quickTask()), sync::ThreadStartException);
   EXPECT_EQ(settled(*pool), "0 busy, 0 idle, 0 queued");
   EXPECT_EQ(pool->getCtl().workerCount(), 0);

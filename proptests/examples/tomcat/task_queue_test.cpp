@@ -7,10 +7,9 @@ namespace poolbook::examples {
 namespace {
 
 using jdk::RejectedExecutionException;
-using tomcat::TaskQueue;
 
 TEST(TomcatQueue, WithNoParentItIsAnOrdinaryQueueThatCannotBeForced) {
-  TaskQueue queue(1);
+  tomcat::TaskQueue queue(1);
   EXPECT_THROW(queue.force(quickTask()), RejectedExecutionException);
   EXPECT_THROW(queue.force(quickTask(), 1s), RejectedExecutionException);
   EXPECT_TRUE(queue.offer(quickTask()));
@@ -32,8 +31,9 @@ SCHEDULED_TEST_P(TomcatOffer, TheDefaultsAreAConnectorsAndCoreThreadsStartAtOnce
 }
 
 SCHEDULED_TEST_P(TomcatOffer, ThePoolGrowsToMaxThenQueuesAndThenRejects) {
-  const Pool pool = newPool(
-      {.corePoolSize = 1, .maximumPoolSize = 3, .workQueue = std::make_shared<TaskQueue>(2)});
+  const Pool pool = newPool({.corePoolSize = 1,
+                             .maximumPoolSize = 3,
+                             .workQueue = std::make_shared<tomcat::TaskQueue>(2)});
   pool->execute(longTask());
   EXPECT_EQ(settled(*pool), "1 busy, 0 idle, 0 queued");
   executeTimes(*pool, 2, longTask());
@@ -67,7 +67,7 @@ SCHEDULED_TEST_P(TomcatOffer, APoolThatIsAboveALoweredMaxQueues) {
 }
 
 SCHEDULED_TEST_P(TomcatOffer, ForceSkipsTheRulesButNotTheCapacityOrShutdown) {
-  const auto queue = std::make_shared<TaskQueue>(2);
+  const auto queue = std::make_shared<tomcat::TaskQueue>(2);
   const Pool pool = newPool({.corePoolSize = 1, .maximumPoolSize = 1, .workQueue = queue});
   occupyAndQueue(*pool, 1h, quickTask());
   pool->setMaximumPoolSize(8);  // Now the rules say "grow", although there is room for one more.
@@ -91,7 +91,7 @@ SCHEDULED_TEST_P(TomcatOffer, WithAnotherKindOfQueueThePoolDecidesAsTheJdkDoes) 
 }
 
 SCHEDULED_TEST_P(TomcatOffer, AQueueThatOutlivesItsPoolHasNoParent) {
-  const auto queue = std::make_shared<TaskQueue>();
+  const auto queue = std::make_shared<tomcat::TaskQueue>();
   newPool({.corePoolSize = 1, .workQueue = queue}).reset();
   EXPECT_TRUE(queue->offer(quickTask()));
   EXPECT_THROW(queue->force(quickTask()), RejectedExecutionException);
@@ -176,9 +176,9 @@ SCHEDULED_TEST_P(TomcatStranding, IfTheFactoryReturnsNullTheTaskIsAcceptedWithNo
 }
 
 // A worker whose wait has timed out stays in the pool for another second before it retires.
-class SlowRetirementQueue : public TaskQueue {
+class SlowRetirementQueue : public tomcat::TaskQueue {
  public:
-  using TaskQueue::poll;
+  using tomcat::TaskQueue::poll;
 
   Task poll(sync::Duration timeout) override {
     Task task = TaskQueue::poll(timeout);

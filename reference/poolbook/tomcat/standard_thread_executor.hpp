@@ -32,6 +32,7 @@ class StandardThreadExecutor : public jdk::ExecutorService {
  public:
   using Options = StandardThreadExecutorOptions;
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved.
   explicit StandardThreadExecutor(Options options = {}) : options_(std::move(options)) {}
   ~StandardThreadExecutor() override { dropPools(); }
 

@@ -68,7 +68,7 @@ void SearchRuntime::listOptions(const Strand* self) {
     available_.push_back({Kind::Run, self->id, 0});
   }
   for (const Strand& strand : liveStrands()) {
-    if (isEager(strand) && !(selfCanGoOn && &strand == self)) {
+    if (isEager(strand) && (!selfCanGoOn || &strand != self)) {
       available_.push_back({Kind::Run, strand.id, selfCanGoOn ? 1 : 0});
     }
   }
