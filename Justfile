@@ -47,6 +47,10 @@ ports: build
 mutants *arguments:
     proptests/mutants/run.py "$@"
 
+# Rewrite the code, output and figures in the Markdown pages
+refresh: build
+    docs/tools/refresh.py
+
 # Rewrite the C++ and Python files in the project's style
 format:
     .ci/lint reformat

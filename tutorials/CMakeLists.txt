@@ -16,8 +16,10 @@ target_link_libraries(poolbook PRIVATE poolbook::conform poolbook::races poolboo
 target_compile_definitions(poolbook PRIVATE POOLBOOK_VERSION="${PROJECT_VERSION}")
 poolbook_compile_options(poolbook)
 
-foreach(example IN ITEMS first_pool lost_update)
-  add_executable(${example} examples/${example}.cpp)
+file(GLOB examples CONFIGURE_DEPENDS examples/*.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM example)
+  add_executable(${example} "${source}")
   target_link_libraries(${example} PRIVATE poolbook::scheduler)
   poolbook_compile_options(${example})
 endforeach()

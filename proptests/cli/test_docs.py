@@ -1,14 +1,13 @@
 """The README and the manual say what the program does."""
 
 import json
-import os
 import re
 import shlex
 import subprocess
 
 from program import PROGRAM, ROOT, ProgramTest
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tutorials/*.md")]
 
 
 def blocks(page, language):
@@ -23,17 +22,7 @@ def anchors(page):
 class DocsTest(ProgramTest):
     def run_line(self, line):
         command = [PROGRAM, *shlex.split(line)[1:]]
-        path = {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
-        return subprocess.run(
-            command, cwd=ROOT, env=os.environ | path, capture_output=True, text=True, check=False
-        )
-
-    def test_shown_output_is_real(self):
-        shown = [block for page in PAGES for block in blocks(page, "console")]
-        self.assertTrue(shown)
-        for block in shown:
-            command, output = block.split("\n", 1)
-            self.assertEqual(self.run_line(command.removeprefix("$ ")).stdout, output)
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
     def test_suggested_commands_work(self):
         commands = re.findall(r"^\| `(poolbook [^`]*)`", PAGES[0].read_text(), re.MULTILINE)
@@ -42,13 +31,11 @@ class DocsTest(ProgramTest):
             command += " --callers=4 --calls=20" if command.startswith("poolbook rpc") else ""
             self.assertEqual(self.run_line(command).stderr, "", command)
 
-    def test_the_programs_shown_are_the_ones_that_are_built(self):
-        for page, name, output in [
-            ("README.md", "first_pool", "42\n"),
-            ("docs/search.md", "lost_update", "Broken invariant: no update is lost"),
+    def test_the_programs_shown_do_what_the_text_says(self):
+        for name, output in [
+            ("first_pool", "42\n"),
+            ("lost_update", "Broken invariant: no update is lost"),
         ]:
-            source = (ROOT / f"tutorials/examples/{name}.cpp").read_text()
-            self.assertEqual(blocks(ROOT / page, "cpp"), [re.sub(r"  // NOLINT.*", "", source)])
             done = subprocess.run(
                 [PROGRAM.with_name(name)], capture_output=True, text=True, check=False
             )

@@ -53,12 +53,14 @@ class PendingFutures : public dubbo::PendingFutures {
   ~PendingFutures() override { stopTimer(); }
 
  protected:
+  // [on-timeout]
   /// The timer ends the call itself. A timeout is needed most when the executor is full or its
   /// thread has gone, so it must not depend on that executor. The price is that a timed-out call's
   /// callbacks run on the timer's thread, and must be quick.
   void onTimeout(const dubbo::DefaultFuture& /*future*/, const jdk::Task& timeOut) override {
     timeOut.run();
   }
+  // [/on-timeout]
 };
 
 }  // namespace poolbook::hardened

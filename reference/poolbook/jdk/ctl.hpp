@@ -7,6 +7,7 @@
 
 namespace poolbook::jdk {
 
+// [run-state]
 /// The life of a pool. It only ever moves down this list.
 ///
 /// | State      | New tasks | Queued tasks | Reached by                                    |
@@ -23,7 +24,9 @@ enum class RunState : std::int8_t {
   Tidying = 2,
   Terminated = 3,
 };
+// [/run-state]
 
+// [ctl]
 /// One reading of `ctl`.
 ///
 ///      31 30 29 | 28                                  0
@@ -71,6 +74,7 @@ class Ctl {
  private:
   std::int32_t bits_;
 };
+// [/ctl]
 
 /// Java's name for the state, such as `"RUNNING"`.
 constexpr const char* toString(RunState state) {

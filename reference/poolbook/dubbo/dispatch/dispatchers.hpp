@@ -19,6 +19,7 @@
 
 namespace poolbook::dubbo {
 
+// [direct]
 /// `direct`: nothing goes to the pool. A handler that blocks stalls every channel of its IO thread.
 class DirectChannelHandler : public WrappedChannelHandler {
  public:
@@ -28,7 +29,9 @@ class DirectChannelHandler : public WrappedChannelHandler {
     dispatchToCallerOnly(channel, message);
   }
 };
+// [/direct]
 
+// [message]
 /// `message`: requests and responses leave the IO thread.
 class MessageOnlyChannelHandler : public WrappedChannelHandler {
  public:
@@ -38,7 +41,9 @@ class MessageOnlyChannelHandler : public WrappedChannelHandler {
     dispatchToPreferred(channel, message);
   }
 };
+// [/message]
 
+// [all]
 /// `all`, the default: so do the other events, except `sent`. A pool with several threads does not
 /// keep a channel's events in order, and a full one loses them.
 class AllChannelHandler : public MessageOnlyChannelHandler {
@@ -51,6 +56,7 @@ class AllChannelHandler : public MessageOnlyChannelHandler {
     dispatchCaught(pool(), channel, error);
   }
 };
+// [/all]
 
 /// `execution`: only requests go to the pool.
 class ExecutionChannelHandler : public WrappedChannelHandler {

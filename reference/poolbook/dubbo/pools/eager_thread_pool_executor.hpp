@@ -42,11 +42,13 @@ class EagerThreadPoolExecutor : public jdk::ThreadPoolExecutor {
  protected:
   void afterConstruction() override;
 
+  // [demand]
   /// The queue takes a worker to be free when this is below the pool size.
   ///
   /// In 3.3 it is the number of active workers, which leaves out queued tasks. Until an idle worker
   /// has woken, every task of a burst counts on that same worker, so the pool grows too late.
   [[nodiscard]] virtual int demand() const { return getActiveCount(); }
+  // [/demand]
 
   /// Called as a task enters `execute`.
   virtual void submissionStarted() {}

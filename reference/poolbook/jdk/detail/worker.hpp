@@ -11,6 +11,7 @@
 
 namespace poolbook::jdk::detail {
 
+// [worker-lock]
 /// A worker holds its own lock while it runs a task. The lock guards no data. Its job is to let
 /// other threads ask "is this worker idle?" and keep the answer true while they interrupt it.
 ///
@@ -53,6 +54,7 @@ class WorkerLock {
 
   sync::Atomic<State> state_{"worker lock", State::Starting};
 };
+// [/worker-lock]
 
 /// No worker is marked as "core". The pool only ever looks at how many there are.
 struct Worker {
@@ -67,12 +69,14 @@ struct Worker {
   WorkerLock lock;
   sync::Atomic<std::int64_t> completedTasks{"completedTasks"};
 
+  // [interrupt-if-idle]
   void interruptIfIdle() {
     if (!thread->isInterrupted() && lock.tryLock()) {
       thread->interrupt();
       lock.unlock();
     }
   }
+  // [/interrupt-if-idle]
 
   /// A worker that is still starting is skipped: it will see STOP and interrupt itself.
   void interruptIfStarted() const {
@@ -85,6 +89,7 @@ struct Worker {
   [[nodiscard]] bool isActive() const { return lock.state() != WorkerLock::State::Idle; }
 };
 
+// [busy]
 /// Keeps a worker busy for one task. However that task ends, it counts as completed.
 class Busy {
  public:
@@ -100,5 +105,6 @@ class Busy {
  private:
   Worker& worker_;
 };
+// [/busy]
 
 }  // namespace poolbook::jdk::detail

@@ -18,9 +18,11 @@ class EagerThreadPoolExecutor : public dubbo::EagerThreadPoolExecutor {
   [[nodiscard]] int getSubmittedTaskCount() const { return submittedTaskCount_.load(); }
 
  protected:
+  // [demand]
   /// The count includes the task being offered, but the queue compares it with `<` where Tomcat
   /// has `<=`. So the last idle worker is never counted on, and the pool grows too early.
   [[nodiscard]] int demand() const override { return getSubmittedTaskCount(); }
+  // [/demand]
 
   void submissionStarted() override { submittedTaskCount_.addAndGet(1); }
   void submissionFailed() override { submittedTaskCount_.addAndGet(-1); }
