@@ -29,6 +29,7 @@ class SingleThreadExecutor final : public ExecutorService {
 
 }  // namespace
 
+// [fixed-and-cached]
 Pool<ThreadPoolExecutor> newFixedThreadPool(int threads, ThreadFactory factory) {
   return makePool({
       .corePoolSize = threads,
@@ -48,6 +49,7 @@ Pool<ThreadPoolExecutor> newCachedThreadPool(ThreadFactory factory) {
       .threadFactory = std::move(factory),
   });
 }
+// [/fixed-and-cached]
 
 std::unique_ptr<ExecutorService> newSingleThreadExecutor(ThreadFactory factory) {
   return std::make_unique<SingleThreadExecutor>(std::move(factory));

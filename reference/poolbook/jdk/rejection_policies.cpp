@@ -31,6 +31,7 @@ class FruitlessRetry {
 
 }  // namespace
 
+// [abort-and-caller-runs]
 void AbortPolicy::operator()(const Task& /*task*/, ThreadPoolExecutor& pool) const {
   throw RejectedExecutionException("task rejected by " + pool.toString());
 }
@@ -40,6 +41,7 @@ void CallerRunsPolicy::operator()(const Task& task, ThreadPoolExecutor& pool) co
     task.run();
   }
 }
+// [/abort-and-caller-runs]
 
 void DiscardOldestPolicy::operator()(const Task& task, ThreadPoolExecutor& pool) const {
   if (pool.isShutdown()) {

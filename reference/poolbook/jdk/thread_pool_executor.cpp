@@ -25,6 +25,7 @@ ThreadPoolExecutor::ThreadPoolExecutor(Options options)
   setRejectedExecutionHandler(std::move(options.handler));
 }
 
+// [execute]
 // No lock is held here, so each fact can be stale by the next line. That is why addWorker tests
 // everything again, and why a queued task is followed by a recheck.
 void ThreadPoolExecutor::execute(const Task& task) {
@@ -57,7 +58,9 @@ void ThreadPoolExecutor::execute(const Task& task) {
     reject(task);
   }
 }
+// [/execute]
 
+// [add-worker]
 // Returns whether a worker was started. The slow work, making and starting a thread, is done with
 // no lock held; a slot in the count is reserved first, and given back if anything goes wrong.
 bool ThreadPoolExecutor::addWorker(const Task& firstTask, Bound bound) {
@@ -79,7 +82,9 @@ bool ThreadPoolExecutor::addWorker(const Task& firstTask, Bound bound) {
   addWorkerFailed(worker);
   return false;
 }
+// [/add-worker]
 
+// [reserve-slot]
 bool ThreadPoolExecutor::reserveSlot(const Task& firstTask, Bound bound) {
   const sync::Atomic<int>& limit = bound == Bound::Core ? corePoolSize_ : maximumPoolSize_;
   while (true) {
@@ -101,6 +106,7 @@ bool ThreadPoolExecutor::mayAddWorker(Ctl ctl, const Task& firstTask) const {
   return ctl.isRunning() ||
          (ctl.runState() == RunState::Shutdown && !firstTask && !workQueue_->isEmpty());
 }
+// [/reserve-slot]
 
 ThreadPoolExecutor::WorkerPtr ThreadPoolExecutor::newWorker(const Task& firstTask) {
   auto worker = std::make_shared<Worker>(firstTask);
@@ -115,6 +121,7 @@ ThreadPoolExecutor::WorkerPtr ThreadPoolExecutor::newWorker(const Task& firstTas
   return worker;
 }
 
+// [admit]
 // Puts the worker in the set, and says whether it did.
 bool ThreadPoolExecutor::admit(const WorkerPtr& worker) {
   const LockGuard guard(mainLock_);
@@ -135,7 +142,9 @@ bool ThreadPoolExecutor::admit(const WorkerPtr& worker) {
   largestPoolSize_ = std::max(largestPoolSize_, size);
   return true;
 }
+// [/admit]
 
+// [add-worker-failed]
 // Gives the slot back. A task that was queued in the belief that this worker was coming is left
 // with nobody to run it; Java has the same gap.
 void ThreadPoolExecutor::addWorkerFailed(const WorkerPtr& worker) {
@@ -147,6 +156,7 @@ void ThreadPoolExecutor::addWorkerFailed(const WorkerPtr& worker) {
   decrementWorkerCount();
   tryTerminate();  // This slot may have been all that kept a shut-down pool alive.
 }
+// [/add-worker-failed]
 
 void ThreadPoolExecutor::reject(const Task& task) {
   const auto handler = handler_.load();

@@ -8,6 +8,7 @@ namespace poolbook::jdk {
 
 using sync::LockGuard;
 
+// [shutdown]
 void ThreadPoolExecutor::shutdown() {
   {
     const LockGuard guard(mainLock_);
@@ -30,6 +31,7 @@ std::vector<Task> ThreadPoolExecutor::shutdownNow() {
   tryTerminate();
   return neverRan;
 }
+// [/shutdown]
 
 void ThreadPoolExecutor::advanceRunState(RunState state, sync::Where where) {
   ctl_.updateAndGet([state](Ctl ctl) { return ctl.advancedTo(state); }, where);
@@ -63,6 +65,7 @@ std::vector<Task> ThreadPoolExecutor::drainQueue() {
   return tasks;
 }
 
+// [try-terminate]
 // Called after anything that might have removed the last worker or the last queued task.
 void ThreadPoolExecutor::tryTerminate() {
   while (true) {
@@ -87,6 +90,7 @@ void ThreadPoolExecutor::tryTerminate() {
     }
   }
 }
+// [/try-terminate]
 
 void ThreadPoolExecutor::finishTermination() {
   std::exception_ptr thrown;

@@ -10,6 +10,7 @@ namespace poolbook::jdk {
 using sync::LockGuard;
 using sync::Thread;
 
+// [run-worker]
 // The whole life of a worker's thread. An exception from a task or a hook ends the worker, and
 // goes on to the thread's uncaught-exception handler.
 void ThreadPoolExecutor::runWorker(const WorkerPtr& worker) {
@@ -28,7 +29,9 @@ void ThreadPoolExecutor::runWorker(const WorkerPtr& worker) {
   }
   processWorkerExit(worker, Exit::Normal);
 }
+// [/run-worker]
 
+// [run-task]
 // Leaves `next` null, so that an idle worker keeps nothing of its last task alive.
 void ThreadPoolExecutor::runTask(Worker& worker, Task& next) {
   const detail::Busy busy(worker);
@@ -43,7 +46,9 @@ void ThreadPoolExecutor::runTask(Worker& worker, Task& next) {
     throw;
   }
 }
+// [/run-task]
 
+// [prepare-interrupt-flag]
 // A task must start interrupted if the pool is stopping, and uninterrupted if it is not. An
 // interrupt that was meant for this worker while it was idle must not reach the task.
 void ThreadPoolExecutor::prepareInterruptFlag() {
@@ -56,7 +61,9 @@ void ThreadPoolExecutor::prepareInterruptFlag() {
     Thread::current().interrupt();
   }
 }
+// [/prepare-interrupt-flag]
 
+// [get-task]
 // Waits for a task. Returns null, having taken this worker out of the count, when:
 //  1. the pool is stopping;
 //  2. the pool is shut down and the queue is empty;
@@ -94,7 +101,9 @@ Task ThreadPoolExecutor::getTask() {
     }
   }
 }
+// [/get-task]
 
+// [process-worker-exit]
 void ThreadPoolExecutor::processWorkerExit(const WorkerPtr& worker, Exit exit) {
   std::vector<sync::ThreadPtr> finished;  // Earlier workers' threads, released on return.
   if (exit == Exit::Abrupt) {
@@ -115,7 +124,9 @@ void ThreadPoolExecutor::processWorkerExit(const WorkerPtr& worker, Exit exit) {
     addWorker(nullptr, Bound::Max);
   }
 }
+// [/process-worker-exit]
 
+// [needs-replacement]
 bool ThreadPoolExecutor::needsReplacement(int workerCount) const {
   int floor = allowCoreThreadTimeOut_.load() ? 0 : corePoolSize_.load();
   // Race: a task was queued after this worker's last look at the queue, by a submitter whose
@@ -125,6 +136,7 @@ bool ThreadPoolExecutor::needsReplacement(int workerCount) const {
   }
   return workerCount < floor;
 }
+// [/needs-replacement]
 
 void ThreadPoolExecutor::eraseFromSet(const WorkerPtr& worker) {
   std::erase(workers_, worker);

@@ -6,6 +6,7 @@ namespace poolbook::tomcat {
 
 using jdk::Task;
 
+// [offer]
 // The pool size is read afresh for each rule, and nothing holds it still until the insert. A
 // worker can retire in that gap, and leave the task that was counting on it stranded.
 bool TaskQueue::offer(const Task& task) {
@@ -28,13 +29,16 @@ bool TaskQueue::offer(const Task& task) {
   // The pool is above max, because max was lowered, or it has just grown to max.
   return LinkedBlockingQueue::offer(task);
 }
+// [/offer]
 
+// [force]
 // Nothing tests the state again after the insert, so a pool that shuts down in between accepts a
 // task that it will never run.
 bool TaskQueue::force(const Task& task) {
   requireRunningParent();
   return LinkedBlockingQueue::offer(task);
 }
+// [/force]
 
 bool TaskQueue::force(const Task& task, sync::Duration timeout) {
   requireRunningParent();

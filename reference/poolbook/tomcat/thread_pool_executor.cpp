@@ -39,6 +39,7 @@ ThreadPoolExecutor::~ThreadPoolExecutor() {
   }
 }
 
+// [execute]
 void ThreadPoolExecutor::execute(const Task& task) {
   addToSubmittedCount(1);
   try {
@@ -59,7 +60,9 @@ void ThreadPoolExecutor::execute(const Task& task) {
     }
   }
 }
+// [/execute]
 
+// [after-execute]
 void ThreadPoolExecutor::afterExecute(const Task& /*task*/, const std::exception_ptr& thrown) {
   // When the last line throws, the JDK calls this again for the same task. Count it only once.
   if (!sync::holds<StopPooledThreadException>(thrown)) {
@@ -69,12 +72,15 @@ void ThreadPoolExecutor::afterExecute(const Task& /*task*/, const std::exception
     stopCurrentThreadIfNeeded();
   }
 }
+// [/after-execute]
 
+// [needs-replacement]
 // Race: `offer` counted on this worker just as it timed out. The JDK would leave that task to wait
 // for a busy worker, although the pool could grow.
 bool ThreadPoolExecutor::needsReplacement(int workerCount) const {
   return jdk::ThreadPoolExecutor::needsReplacement(workerCount) || !getQueue().isEmpty();
 }
+// [/needs-replacement]
 
 void ThreadPoolExecutor::contextStopping() {
   lastContextStop_.store(detail::currentTime().count());
