@@ -1,6 +1,7 @@
 """`poolbook conform` against good servers, wrong ones and badly behaved ones."""
 
 import contextlib
+import json
 import os
 import select
 import shlex
@@ -94,7 +95,7 @@ class ConformTest(ProgramTest):
             "hang": "hangs: no reply came",
             "crash": "was killed by signal 11",
             "flood": "floods its output: more than",
-            "twice": "more lines than it got requests",
+            "twice": "more replies than it got requests",
             "stray": "stray text where a reply should be: 'starting a worker'",
             "no-newline": "did not end its reply with a newline",
             "no-flush": "Flush standard output",
@@ -107,6 +108,12 @@ class ConformTest(ProgramTest):
                 self.assertNotIn("\x1b", output)
                 self.assertIn(message, ElementTree.parse(self.junit).findtext(".//failure"))
                 self.assert_no_process_is_left()
+
+    def test_a_crash_is_shrunk_and_a_wrong_reply_comes_with_the_log(self):
+        crashes = json.loads(self.conform(serve_after("/set_max/Q"), "--json"))
+        self.assertEqual([step["op"] for step in crashes["failure"]["steps"]], ["set_max"])
+        wrong = f"echo hello >&2; {shlex.join(SERVE)} | sed -u s/largest/big/; echo bye"
+        self.assertRegex(self.conform(["sh", "-c", wrong]), r"(?s)\(missing\).*\| hello")
 
     def test_windows_line_ends_are_no_fault(self):
         self.conform(self.faulty("windows"), "--scenarios=3", status=0)

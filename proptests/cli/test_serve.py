@@ -49,6 +49,8 @@ class ServeTest(ProgramTest):
 
         self.assertEqual(replay(PROGRAM, "serve"), 0)
         self.assertEqual(replay("sh", "-c", f"'{PROGRAM}' serve | sed s/idle_thread/queued/"), 1)
+        self.assertEqual(replay("sh", "-c", f"'{PROGRAM}' serve; echo bye"), 1)
+        self.assertEqual(replay("sh", "-c", f"'{PROGRAM}' serve; exit 3"), 1)
         self.assertEqual(replay("sed", 's/.*/{"outcome":"unsupported"}/'), 1)
 
     def test_each_reply_is_flushed_and_running_tasks_do_not_delay_the_exit(self):

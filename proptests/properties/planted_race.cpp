@@ -13,6 +13,7 @@
 namespace poolbook {
 namespace {
 
+// [planted]
 void raceOnTwoWorkers() {
   // ThreadSanitizer can miss two writes at the very same instant, but not a thousand pairs.
   std::array<long, 1000> unguarded{};
@@ -31,6 +32,7 @@ void raceOnTwoWorkers() {
   pool->execute(task);
   pool->execute(task);
 }
+// [/planted]
 
 }  // namespace
 }  // namespace poolbook

@@ -226,6 +226,7 @@ class AnyOrder : public testing::TestWithParam<Policy> {};
 INSTANTIATE_TEST_SUITE_P(Unsettled, AnyOrder, testing::ValuesIn(spec::allOf<Policy>()),
                          [](const auto& test) { return testNameOf(test.param); });
 
+// [any-order]
 TEST_P(AnyOrder, NoTaskRunsTwiceAndNoMoreRunAtOnceThanMax) {
   EXPECT_TRUE(rc::check([policy = GetParam()] {
     const spec::Settings settings = *smallSettings(policy);
@@ -240,6 +241,7 @@ TEST_P(AnyOrder, NoTaskRunsTwiceAndNoMoreRunAtOnceThanMax) {
     }
   }));
 }
+// [/any-order]
 
 // The JDK loses a task only in a race with shutdown.
 RC_GTEST_PROP(UnsettledJdk, EveryAcceptedTaskRunsIfShutdownComesLast, ()) {

@@ -1,6 +1,7 @@
 #include "commands.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 #include <ranges>
 
@@ -14,6 +15,7 @@
 #include "explore.hpp"
 #include "files.hpp"
 #include "number_flag.hpp"
+#include "pictures/requests.hpp"
 #include "run_steps.hpp"
 #include "run_workload.hpp"
 
@@ -124,6 +126,22 @@ std::string_view chosenPool(const races::NamedRace& race, const std::string& typ
       scenario::printable(word), race.name, race.statement, fmt::join(race.pools, ", ")));
 }
 
+std::int64_t sizeOf(const scenario::Scenario& scenario) {
+  std::int64_t size = std::ssize(scenario.steps);
+  for (const scenario::Arrivals& group : scenario.workload.arrivals) {
+    size += group.count;
+  }
+  return size;
+}
+
+void checkIsNotOverwritten(const std::string& path, const CommonArguments& common) {
+  for (const std::optional<std::string>& picture : {common.svg, common.html}) {
+    if (std::error_code absent; picture && std::filesystem::equivalent(path, *picture, absent)) {
+      throw InputError(fmt::format("a picture would replace {}", scenario::printable(path)));
+    }
+  }
+}
+
 }  // namespace
 
 Status compareCommand(const CompareArguments& arguments, const CommonArguments& common) {
@@ -137,26 +155,34 @@ Status compareCommand(const CompareArguments& arguments, const CommonArguments& 
   const Traffic traffic{.tasks = kTasks.parse(arguments.tasks),
                         .oneAtATime = arguments.oneAtATime,
                         .threads = threadsOf(common)};
+  checkPictureSize(common, traffic.tasks);
+  Comparison comparison;
   if (arguments.url) {
     const std::vector<Policy> versions = arguments.pools.empty() ? std::vector{Policy::DubboEager33}
                                                                  : chosenPolicies(arguments.pools);
-    print(compareUrl(*arguments.url, versions, traffic), common);
+    comparison = compareUrl(*arguments.url, versions, traffic);
   } else {
     const auto [pools, notes] = choosePools(arguments);
-    Comparison comparison = compare(pools, traffic);
+    comparison = compare(pools, traffic);
     comparison.notes = notes;
-    print(comparison, common);
   }
+  writePictures(comparison, common);
+  print(comparison, common);
   return Status::Fine;
 }
 
 Status runCommand(const std::string& path, const CommonArguments& common) {
   const scenario::Scenario scenario = scenario::readScenarioFile(path);
+  checkPictureSize(common, sizeOf(scenario));
+  checkIsNotOverwritten(path, common);
   if (!scenario.workload.arrivals.empty()) {
-    print(runWorkloads(path, scenario, threadsOf(common)), common);
+    const WorkloadReport report = runWorkloads(path, scenario, threadsOf(common));
+    writePictures(report, common);
+    print(report, common);
     return Status::Fine;
   }
   const StepsReport report = runSteps(path, scenario, threadsOf(common));
+  writePictures(report, common);
   print(report, common);
   return report.failures == 0 ? Status::Fine : Status::Violation;
 }
@@ -176,11 +202,15 @@ Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& 
       .maxSchedules = kMaxSchedules.parse(arguments.maxSchedules),
   };
   const Exploration exploration = exploreRace(race, pool, options, arguments.replay);
+  writePictures(exploration, arguments.replay, common);
   print(exploration, common);
   return exploration.result.violation ? Status::Violation : Status::Fine;
 }
 
 Status conformCommand(const ConformArguments& arguments, const CommonArguments& common) {
+  if (arguments.junit == arguments.save) {
+    throw InputError("--save and --junit must name different files");
+  }
   ConformReport report{
       .options = {
           .command = arguments.command,

@@ -14,6 +14,8 @@ enum class Status : std::uint8_t { Fine = 0, Violation = 1, BadInput = 2 };
 struct CommonArguments {
   bool realThreads = false;
   bool json = false;
+  std::optional<std::string> svg;
+  std::optional<std::string> html;
 };
 
 /// Numbers are kept as text, so that a bad one gets a message that says what would be accepted.

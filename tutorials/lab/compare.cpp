@@ -90,10 +90,11 @@ Column submitAll(std::string name, scenario::Session& session, const Traffic& tr
   Column column{.name = std::move(name), .settings = session.model().settings()};
   column.warnings = warningsAbout(column.settings);
   for (spec::TaskId task = 1; task <= traffic.tasks; ++task) {
-    column.decisions.push_back(session.applyChecked({Op::Submit, task}));
+    column.decisions.push_back(
+        session.applyChecked(column.steps.emplace_back(spec::Step{Op::Submit, task})));
     noteFirsts(column, column.decisions.back());
     if (traffic.oneAtATime && session.driver().isRunning(task)) {
-      session.applyChecked({Op::Finish, task});
+      session.applyChecked(column.steps.emplace_back(spec::Step{Op::Finish, task}));
     }
   }
   return column;

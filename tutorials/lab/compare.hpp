@@ -23,7 +23,8 @@ struct Traffic {
 struct Column {
   std::string name;
   spec::Settings settings;
-  std::vector<scenario::StepReport> decisions;
+  std::vector<spec::Step> steps;
+  std::vector<scenario::StepReport> decisions;  ///< Of the steps that submit.
   std::optional<spec::TaskId> firstQueued;
   std::optional<spec::TaskId> firstPastCore;
   std::optional<spec::TaskId> firstRejected;
@@ -42,7 +43,8 @@ struct Comparison {
   std::vector<Column> columns;
   std::vector<std::string> notes;
   std::vector<UrlSetting> urlSettings;  ///< Empty unless a URL was given.
-  std::string exhaustionReport;         ///< What Dubbo logged for its first rejection.
+  std::optional<std::string> threadPrefix;
+  std::string exhaustionReport;  ///< What Dubbo logged for its first rejection.
 };
 
 /// Submits the tasks to the session's pool. Call it inside scheduler::run.

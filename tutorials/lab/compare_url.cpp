@@ -118,6 +118,7 @@ void addColumn(Comparison& comparison, const Url& url, Policy version) {
     column.warnings.push_back(std::move(warning));
   }
   comparison.columns.push_back(std::move(column));
+  comparison.threadPrefix = dubbo::threadNameOf(url) + "-thread-";
   comparison.urlSettings = effectiveSettings(url, settings);
 }
 

@@ -36,6 +36,9 @@ std::string commandLine(const conform::Options& options) {
   if (options.scenarios != conform::Options().scenarios) {
     line += fmt::format(" --scenarios {}", options.scenarios);
   }
+  if (options.timeout != conform::Options().timeout) {
+    line += fmt::format(" --timeout-ms {}", options.timeout.count());
+  }
   line += " --";
   for (const std::string& word : options.command) {
     line += " " + forShell(word);
@@ -78,6 +81,12 @@ std::string describeWrongReply(const Exchange& last, const Json& reply) {
     }
     text += fmt::format("  actual   {}\n", shown(reply));
   }
+  const auto isRight = [&](const char* field) {
+    return reply.value(field, Json()) == last.allowed.front().value(field, Json());
+  };
+  if (isRight("threads") && !isRight("running")) {
+    text += "If it replied before the pool had settled, see docs/porting.md.\n";
+  }
   const std::vector<spec::Rule>& rules = last.verdict.rules;
   if (!rules.empty()) {
     text += fmt::format("Rule: {}", rules.front());
@@ -113,11 +122,12 @@ std::string describeFailure(const ConformReport& report, const Failure& failure)
   }
   text += text.empty() ? "" : "\n";
   text += failure.fault.empty() ? describeWrongReply(failure.script.back(), failure.reply)
-                                : failure.fault + "\n";
-  if (!report.savedAs.empty()) {
+                                : failure.fault;
+  text += failure.log;
+  if (!report.savedAs.empty() && failure.script.size() > 1) {
     text += fmt::format("Replay it on the reference: poolbook run {}\n", forShell(report.savedAs));
   }
-  return text;
+  return text + fmt::format("Repeat this run: {}\n", commandLine(report.options));
 }
 
 void printText(const ConformReport& report) {
@@ -135,8 +145,8 @@ void printText(const ConformReport& report) {
     fmt::print("\nPassed level {} for {}: {} scenarios, {} steps.\n",
                static_cast<int>(report.options.level), nameOf(report.options.policy),
                result.scenarios, result.steps);
+    fmt::print("Repeat this run: {}\n", commandLine(report.options));
   }
-  fmt::print("Repeat this run: {}\n", commandLine(report.options));
 }
 
 // One case carries the verdict. Each rule that the passing scenarios did not exercise is skipped.

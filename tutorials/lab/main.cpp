@@ -27,11 +27,6 @@ void addJsonFlag(CLI::App& command, CommonArguments& common) {
   command.add_flag("--json", common.json, "Print the result as JSON");
 }
 
-void addCommonFlags(CLI::App& command, CommonArguments& common) {
-  addRealThreadsFlag(command, common);
-  addJsonFlag(command, common);
-}
-
 CLI::Option* addNumber(CLI::App& command, const char* name, std::string& value, const char* help) {
   return command.add_option(name, value, help)->type_name("N")->capture_default_str();
 }
@@ -40,6 +35,18 @@ CLI::Option* addOptional(CLI::App& command, const char* name, std::optional<std:
                          const char* help) {
   return command.add_option_function<std::string>(
       name, [&value](const std::string& given) { value = given; }, help);
+}
+
+void addHtmlFlag(CLI::App& command, CommonArguments& common) {
+  addOptional(command, "--html", common.html, "Write a page that steps through the run")
+      ->type_name("FILE");
+}
+
+void addCommonFlags(CLI::App& command, CommonArguments& common) {
+  addRealThreadsFlag(command, common);
+  addJsonFlag(command, common);
+  addOptional(command, "--svg", common.svg, "Draw a timeline")->type_name("FILE");
+  addHtmlFlag(command, common);
 }
 
 void addCompareOptions(CLI::App& command, CompareArguments& arguments, CommonArguments& common) {
@@ -63,7 +70,7 @@ void addCompareOptions(CLI::App& command, CompareArguments& arguments, CommonArg
   command
       .add_flag("--burst", arguments.burst,
                 "Do not wait between tasks, and search for the outcomes")
-      ->excludes("--one-at-a-time", "--real-threads");
+      ->excludes("--one-at-a-time", "--real-threads", "--svg", "--html");
 }
 
 void addExploreOptions(CLI::App& command, ExploreArguments& arguments, CommonArguments& common) {
@@ -81,6 +88,8 @@ void addExploreOptions(CLI::App& command, ExploreArguments& arguments, CommonArg
             "Cut the bounded search short after this many");
   addOptional(command, "--replay", arguments.replay, "Run only the schedule that a failure printed")
       ->type_name("TOKEN");
+  addHtmlFlag(command, common);
+  command.get_option("--list")->excludes("--html");
   addJsonFlag(command, common);
 }
 

@@ -50,10 +50,7 @@ std::string shortList(std::span<const spec::TaskId> tasks) {
 }
 
 std::string explain(const scenario::StepReport& report) {
-  std::string why = fmt::format("{}", fmt::join(report.verdict.rules, ", "));
-  if (!report.verdict.reason.empty()) {
-    why += (why.empty() ? "" : ": ") + report.verdict.reason;
-  }
+  std::string why = scenario::explain(report.verdict);
   if (!report.seen.returned.empty()) {
     why += "; returned " + shortList(report.seen.returned);
   }

@@ -1,6 +1,7 @@
 #include "run_workload.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <utility>
 
@@ -44,6 +45,7 @@ WorkloadRun summarise(const spec::Settings& settings, scenario::WorkloadResult r
       .peakQueue = std::ranges::max(result.timeline, {}, &Sample::queued).queued,
       .lastFinish = result.lastFinish,
       .timeline = std::move(result.timeline),
+      .steps = std::move(result.steps),
       .warnings = warningsAbout(settings),
   };
 }
@@ -84,16 +86,10 @@ void printTotals(const WorkloadReport& report) {
   fmt::print("* mean / median / 99th percentile / longest\n\n");
 }
 
-/// A round interval (1, 2 or 5 times a power of ten) that cuts `span` into a screenful of rows.
+/// The interval that cuts `span` into a screenful of rows.
 nanoseconds intervalFor(nanoseconds span) {
   constexpr int kMostRows = 20;
-  for (nanoseconds power = std::chrono::milliseconds(1);; power *= 10) {
-    for (const int multiple : {1, 2, 5}) {
-      if (power * multiple * kMostRows >= span) {
-        return power * multiple;
-      }
-    }
-  }
+  return std::chrono::milliseconds(std::llround(roundInterval(inMilliseconds(span) / kMostRows)));
 }
 
 Cell sampleAt(const WorkloadRun& run, nanoseconds time, std::int64_t mostThreads) {
@@ -134,6 +130,16 @@ void printTimeline(const WorkloadReport& report) {
 }
 
 }  // namespace
+
+double roundInterval(double least) {
+  for (std::int64_t power = 1;; power *= 10) {
+    for (const int multiple : {1, 2, 5}) {
+      if (const auto interval = static_cast<double>(power * multiple); interval >= least) {
+        return interval;
+      }
+    }
+  }
+}
 
 WorkloadReport runWorkloads(const std::string& path, const scenario::Scenario& scenario,
                             scheduler::Threads threads) {

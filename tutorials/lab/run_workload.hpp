@@ -31,6 +31,7 @@ struct WorkloadRun {
   std::int64_t peakQueue = 0;
   std::chrono::nanoseconds lastFinish{};
   std::vector<scenario::Sample> timeline;
+  std::vector<scenario::TimedStep> steps;
   std::vector<std::string> warnings;
 };
 
@@ -42,6 +43,9 @@ struct WorkloadReport {
 inline double inMilliseconds(std::chrono::nanoseconds time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
+
+/// The smallest of 1, 2, 5, 10, 20 and so on that is at least `least`.
+double roundInterval(double least);
 
 /// @throws scenario::InputError past the limit on threads, naming `path`.
 WorkloadReport runWorkloads(const std::string& path, const scenario::Scenario& scenario,

@@ -30,7 +30,7 @@ class Checker {
     if (!failure || failure->fault.empty()) {
       failure = hangUp(std::move(failure));
     }
-    if (failure && failure->test && failure->fault.empty()) {
+    if (failure && failure->canShrink()) {
       shrink(*failure);
     }
     report_.failure = std::move(failure);
@@ -76,6 +76,7 @@ class Checker {
         failure.script.push_back(exchange);
         if (Json reply = server_->ask(exchange.request); !exchange.allows(reply)) {
           failure.reply = std::move(reply);
+          failure.log = server_->log();
           return failure;
         }
       }
@@ -83,6 +84,7 @@ class Checker {
     } catch (const ServerFault& fault) {
       server_.reset();
       failure.fault = fault.what();
+      failure.crashed = fault.crashed;
       return failure;
     }
   }
@@ -100,7 +102,7 @@ class Checker {
   std::optional<Failure> hangUp(std::optional<Failure> failure) {
     try {
       if (server_) {
-        failure ? server_->checkNothingIsLeft() : server_->finish();
+        failure ? server_->checkNoReplyIsLeft() : server_->finish();
       }
     } catch (const ServerFault& fault) {
       failure = Failure{.fault = fault.what()};
@@ -111,10 +113,14 @@ class Checker {
 
   void shrink(Failure& failure) {
     while (auto smaller = firstThatFails(simplerThan(failure.test.value_or(Case())))) {
-      if (!smaller->fault.empty()) {
-        return;  // Each hang would cost a whole timeout.
+      if (!smaller->canShrink()) {
+        break;
       }
       failure = std::move(*smaller);
+    }
+    server_.reset();  // Once more on a new server, so that its log is of this scenario alone.
+    if (auto again = play(failure.test.value_or(Case()))) {
+      failure = std::move(*again);
     }
   }
 

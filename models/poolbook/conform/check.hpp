@@ -28,6 +28,11 @@ struct Failure {
   std::optional<Case> test;  ///< The same as steps, unless they were the bad requests.
   Json reply;                ///< The wrong reply, if there was one.
   std::string fault;         ///< Otherwise, how the server broke the protocol.
+  bool crashed = false;
+  std::string log;  ///< With a wrong reply, the end of the server's standard error.
+
+  /// A hang cannot be shrunk, because each try would cost a whole timeout.
+  [[nodiscard]] bool canShrink() const { return test && (fault.empty() || crashed); }
 };
 
 struct Report {
@@ -37,7 +42,7 @@ struct Report {
   std::optional<Failure> failure;
 };
 
-/// Stops at the first failure. If that is a wrong reply, it shrinks the scenario.
+/// Stops at the first failure. If that is a wrong reply or a crash, it shrinks the scenario.
 /// @throws scenario::InputError if the command cannot be started.
 Report check(const Options& options);
 

@@ -38,8 +38,10 @@ Exchange refusal(const std::string& label, const std::string& request, const cha
 
 /// Each spoils one field of a good `create`.
 Script refusedCreates(const spec::Settings& good) {
-  std::vector<Json> changes{{{"core", -1}},  {{"core", good.max + 1}}, {{"max", 0}, {"core", 0}},
-                            {{"queue", -2}}, {{"keep_alive_ms", -1}},  {{"reject", "ignore"}}};
+  std::vector<Json> changes{
+      {{"core", -1}},        {{"core", good.max + 1}},          {{"max", 0}, {"core", 0}},
+      {{"queue", -2}},       {{"max", spec::kLargestSize + 1}}, {{"keep_alive_ms", -1}},
+      {{"reject", "ignore"}}};
   if (!allowsHandOff(good.policy)) {
     changes.push_back({{"queue", 0}});
   }
@@ -59,7 +61,7 @@ Script refusedCreates(const spec::Settings& good) {
 
 bool Exchange::allows(const Json& reply) const {
   return std::ranges::any_of(allowed, [&](const Json& expected) {
-    Json merged = reply;
+    Json merged = reply;  // If the expected fields change nothing, the reply has them all.
     merged.update(expected);
     return merged == reply;
   });
@@ -84,7 +86,9 @@ Script scriptOf(const Case& test) {
 
 Script badRequests(spec::Policy policy) {
   const spec::Settings settings{.policy = policy};
-  Script script = scriptOf({settings, {{Op::Submit, 1}, {Op::Submit, 2}, {Op::Idle}}});
+  Script script = scriptOf(
+      {settings,
+       {{Op::Submit, 1}, {Op::Submit, 2}, {Op::SetMax, spec::kLargestSize + 1}, {Op::Idle}}});
   const Exchange nothingHasChanged = script.back();
   script.pop_back();
 

@@ -39,6 +39,9 @@ Json Server::ask(const std::string& request) {
                     "with an \"outcome\", on one line. Send logs to standard error.",
                     inQuotes(line)));
   }
+  if (reply.at("outcome") == "error" && !reply.contains("message")) {
+    fault(fmt::format("gave an error with no \"message\": {}.", inQuotes(line)));
+  }
   return reply;
 }
 
@@ -61,7 +64,7 @@ bool Server::awaitLine(milliseconds patience) {
 // A server that has its reply in a buffer lets go of it when it exits. One that is stuck does not.
 void Server::explainSilence() {
   if (const auto ending = process_.ending()) {
-    fault(fmt::format("crashed or quit: it {} before it replied.", *ending));
+    fault(fmt::format("crashed or quit: it {} before it replied.", *ending), true);
   }
   if (!process_.output.empty()) {
     fault(fmt::format("did not end its reply with a newline: {}.", inQuotes(process_.output)));
@@ -76,18 +79,22 @@ void Server::explainSilence() {
                     timeout_.count()));
 }
 
-void Server::checkNothingIsLeft() {
+void Server::checkNoReplyIsLeft() {
   process_.closeInput();
-  if (awaitLine(std::min(timeout_, kLastWords)) || !process_.output.empty()) {
-    fault(fmt::format("floods its output: it printed more lines than it got requests, such as {}.",
-                      inQuotes(process_.output.substr(0, process_.output.find('\n')))));
+  awaitLine(std::min(timeout_, kLastWords));
+  if (process_.output.starts_with('{')) {
+    fault("floods its output: it printed more replies than it got requests.");
   }
 }
 
 void Server::finish() {
   process_.closeInput();
   awaitLine(timeout_);
-  checkNothingIsLeft();
+  checkNoReplyIsLeft();
+  if (!process_.output.empty()) {
+    fault(fmt::format("printed stray text after its last reply: {}. Send logs to standard error.",
+                      inQuotes(process_.output)));
+  }
   const auto ending = process_.ending();
   if (ending != Process::kCleanEnding) {
     fault(fmt::format("{} at the end of its input. It must exit with 0, even if tasks are running.",
@@ -95,16 +102,17 @@ void Server::finish() {
   }
 }
 
-void Server::fault(const std::string& what) const {
-  std::string message = "The server " + what;
-  if (!process_.errors.empty()) {
-    message += "\nIts standard error ended with:";
+std::string Server::log() const {
+  std::string text = process_.errors.empty() ? "" : "Its standard error ended with:\n";
+  std::istringstream lines(process_.errors);
+  for (std::string line; std::getline(lines, line);) {
+    text += "  | " + scenario::printable(line) + "\n";
   }
-  std::istringstream log(process_.errors);
-  for (std::string line; std::getline(log, line);) {
-    message += "\n  | " + scenario::printable(line);
-  }
-  throw ServerFault(message);
+  return text;
+}
+
+void Server::fault(const std::string& what, bool crashed) const {
+  throw ServerFault("The server " + what + "\n" + log(), crashed);
 }
 
 }  // namespace poolbook::conform

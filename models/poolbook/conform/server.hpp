@@ -17,7 +17,10 @@ using scenario::Json;
 /// The server broke the protocol itself. The message says how, with the end of its log.
 class ServerFault : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  ServerFault(const std::string& message, bool hasCrashed)
+      : std::runtime_error(message), crashed(hasCrashed) {}
+
+  bool crashed;
 };
 
 /// After a ServerFault, or `finish`, it is of no more use.
@@ -33,13 +36,16 @@ class Server {
   /// Ends the input. @throws ServerFault unless the server then exits with 0, and prints no more.
   void finish();
 
-  /// Ends the input. @throws ServerFault if the server then prints more than it was asked for.
-  void checkNothingIsLeft();
+  /// Ends the input. @throws ServerFault if the server then has a reply that nobody asked for.
+  void checkNoReplyIsLeft();
+
+  /// The end of its standard error so far, under a heading. Empty if there is none.
+  [[nodiscard]] std::string log() const;
 
  private:
   bool awaitLine(std::chrono::milliseconds patience);
   [[noreturn]] void explainSilence();
-  [[noreturn]] void fault(const std::string& what) const;
+  [[noreturn]] void fault(const std::string& what, bool crashed = false) const;
 
   Process process_;
   const std::chrono::milliseconds timeout_;

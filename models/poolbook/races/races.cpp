@@ -96,12 +96,14 @@ std::vector<Race> upstreamRaces() {
                    {"submitter-B", submitQuick<2>},
                    {"closer", shutdown}},
        .invariant = &kAcceptedRunsOnce},
+      // [stale-pool-size]
       {.name = "stale-pool-size",
        .story = "A task arrives while one worker is busy and the other is about to time out.",
        .settings = {.policy = Tomcat11, .core = 1, .max = 3},
        .setUp = oneBusyOneIdle,
        .threads = {{"submitter", submit<3>}},
        .invariant = &kNoWaitingBelowMax},
+      // [/stale-pool-size]
       {.name = "force-without-recheck",
        .story = "Two tasks compete for the only thread, which retires as soon as it is idle.",
        .settings = {.policy = Tomcat11, .core = 0, .max = 1, .keepAliveMs = 0},

@@ -2,10 +2,14 @@
 
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "poolbook/jdk/thread_pool_executor.hpp"
+#include "poolbook/scenario/recording.hpp"
 #include "poolbook/scheduler/explore.hpp"
+#include "poolbook/spec/decision.hpp"
 #include "poolbook/spec/settings.hpp"
 
 namespace poolbook::races {
@@ -19,6 +23,7 @@ class NumberedTask final : public jdk::Runnable {
   NumberedTask(int task, Work work, Fate& fate) : number(task), work_(work), fate_(fate) {}
 
   void run() override {
+    fate_.thread.store(&sync::Thread::current(), std::memory_order_relaxed);
     fate_.starts.fetch_add(1, std::memory_order_relaxed);
     note("task " + std::to_string(number) + " runs");
     if (work_ == Work::Blocks) {
@@ -58,6 +63,41 @@ Rig::Rig(const spec::Settings& settings, int tasks)
     }
     scheduler::settle();
   });
+  watchForPictures();
+}
+
+void Rig::watchForPictures() {
+  scenario::watchPool(*pool_, [this] { return fmt::format("{}", fmt::join(queued(), " ")); });
+  scenario::watchTasks([this] {
+    std::map<spec::TaskId, std::string> running;
+    for (const int task : tasksWhere([](const Fate& fate) { return fate.isRunning(); })) {
+      running[task] = fate(task).thread.load()->getName();
+    }
+    return running;
+  });
+  const auto rule = [this, seen = latest_.load(), text = std::string()]() mutable {
+    if (const Fate* latest = latest_; std::exchange(seen, latest) != latest) {
+      text = latest->accepted || latest->rejected ? "" : ruleForNextTask();
+    }
+    return text;
+  };
+  scheduler::watch("rule", rule, scheduler::Reads::UnderLocks);
+}
+
+// What the specification would do, if the pool stood still from the moment that `execute` is
+// called.
+spec::Rule Rig::ruleForNextTask() const {
+  if (pool_->isShutdown()) {
+    return spec::rules::kShutDown;
+  }
+  spec::Facts facts{.settings = settings_, .busy = pool_->getActiveCount()};
+  facts.settings.max = pool_->getMaximumPoolSize();
+  facts.queued = pool_->getQueueSize();
+  facts.removed = std::ssize(tasksWhere([](const Fate& fate) { return fate.takenBack.load(); }));
+  const auto* jdkPool = dynamic_cast<const jdk::ThreadPoolExecutor*>(pool_.get());
+  const bool goesByCtl = settings_.policy == spec::Policy::Jdk && jdkPool != nullptr;
+  facts.idle = (goesByCtl ? jdkPool->getCtl().workerCount() : pool_->getPoolSize()) - facts.busy;
+  return decide(facts).rule;
 }
 
 Rig::~Rig() {  // NOLINT(bugprone-exception-escape): only outside a search, where no Rig can exist.
@@ -70,6 +110,7 @@ Rig::~Rig() {  // NOLINT(bugprone-exception-escape): only outside a search, wher
 void Rig::submit(int task, Work work) {
   Fate& fate = fateOf(task);
   fate.task = std::make_shared<NumberedTask>(task, work, fate);
+  latest_.store(&fate, std::memory_order_relaxed);
   note("execute(task " + std::to_string(task) + ")");
   try {
     pool_->execute(fate.task);

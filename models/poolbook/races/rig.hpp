@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "poolbook/scenario/pools.hpp"
+#include "poolbook/spec/rules.hpp"
 #include "poolbook/sync/latch.hpp"
 
 namespace poolbook::races {
@@ -29,6 +30,8 @@ struct Fate {
   // Written by workers. They are relaxed, so that they order nothing and hide no data race.
   std::atomic<int> starts = 0;
   std::atomic<int> ends = 0;
+
+  std::atomic<const sync::Thread*> thread = nullptr;  ///< That it last started on.
 
   jdk::Task task;
   sync::CountDownLatch gate;
@@ -80,9 +83,12 @@ class Rig {
   int sizeAfterExecute = 0;
 
  private:
+  void watchForPictures();
+  [[nodiscard]] spec::Rule ruleForNextTask() const;
   Fate& fateOf(int task) { return fates_.at(static_cast<std::size_t>(task - 1)); }
 
   const spec::Settings settings_;
+  std::atomic<const Fate*> latest_ = nullptr;  // The last to be submitted.
   std::deque<Fate> fates_;
   scenario::AnyPool pool_;
 };

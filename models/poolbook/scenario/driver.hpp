@@ -40,6 +40,7 @@ class Driver {
   [[nodiscard]] spec::State state() const;
   [[nodiscard]] bool isRunning(spec::TaskId task) const { return board_.isRunning(task); }
   [[nodiscard]] std::vector<spec::TaskId> running() const { return board_.running(); }
+  [[nodiscard]] const Board& board() const { return board_; }
   [[nodiscard]] std::vector<spec::TaskId> queued() const;
   [[nodiscard]] const jdk::ThreadPool& pool() const { return *pool_; }
 

@@ -12,7 +12,7 @@ using spec::TaskId;
 
 void Board::taskStarted(TaskId task) {
   const UnobservedLock lock(mutex_);
-  running_.insert(task);
+  running_[task] = sync::Thread::current().getName();
   started_.insert(task);
 }
 
@@ -29,7 +29,17 @@ bool Board::isRunning(TaskId task) const {
 
 std::vector<TaskId> Board::running() const {
   const UnobservedLock lock(mutex_);
-  return {running_.begin(), running_.end()};
+  std::vector<TaskId> tasks;
+  tasks.reserve(running_.size());
+  for (const auto& [task, thread] : running_) {
+    tasks.push_back(task);
+  }
+  return tasks;
+}
+
+std::map<TaskId, std::string> Board::runningOn() const {
+  const UnobservedLock lock(mutex_);
+  return running_;
 }
 
 std::vector<TaskId> Board::takeStarted() {

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "poolbook/jdk/task.hpp"
@@ -23,12 +25,14 @@ class Board {
   [[nodiscard]] bool isRunning(spec::TaskId task) const;
   /// Ascending.
   [[nodiscard]] std::vector<spec::TaskId> running() const;
+  /// The same, each with the name of its thread.
+  [[nodiscard]] std::map<spec::TaskId, std::string> runningOn() const;
   /// The running tasks that have started since the last call, ascending.
   std::vector<spec::TaskId> takeStarted();
 
  private:
   mutable std::mutex mutex_;
-  std::set<spec::TaskId> running_;
+  std::map<spec::TaskId, std::string> running_;
   std::set<spec::TaskId> started_;
 };
 

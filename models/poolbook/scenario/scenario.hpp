@@ -39,6 +39,12 @@ struct ScriptedStep {
   std::int64_t line = 0;  ///< In the file, for messages.
 };
 
+/// A step, and the moment at which it is taken.
+struct TimedStep {
+  spec::Step step;
+  std::chrono::nanoseconds time{};
+};
+
 /// `count` identical tasks, evenly spaced.
 struct Arrivals {
   std::chrono::nanoseconds at{};

@@ -1,6 +1,5 @@
 #include "poolbook/scenario/session.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "poolbook/scenario/input.hpp"
@@ -33,30 +32,30 @@ StepReport Session::apply(const spec::Step& step) {
   StepReport report{.step = step, .seen = driver_.apply(step)};
   report.threads = driver_.pool().getPoolSize();
   report.queueSize = driver_.pool().getQueueSize();
-  if (step.op == Op::Burst) {
-    followBurst(report);
-    return report;
-  }
-  report.verdict = model_.apply(step);
-  report.agrees =
-      report.seen.outcome == report.verdict.outcome && report.threads == model_.threads();
+  report.verdict = follow(model_, step, report.seen, driver_);
+  report.agrees = report.seen.outcome == report.verdict.outcome &&
+                  report.threads == model_.threads() &&
+                  (step.op != Op::Burst || model_.snapshot() == driver_.snapshot());
   return report;
 }
 
-// The specification allows several endings, and goes on from the one that really came about.
-void Session::followBurst(StepReport& report) {
-  const spec::Snapshot seen = driver_.snapshot();
-  const std::vector<spec::BurstEnding> endings = endingsOfBurst(model_, report.step.tasks);
-  const auto found = std::ranges::find_if(endings, [&](const spec::BurstEnding& ending) {
-    return ending.rejected == report.seen.rejected && ending.pool.snapshot() == seen;
-  });
-  report.verdict.reason = fmt::format("allowed endings: {}", endings.size());
-  report.agrees = found != endings.end();
-  if (report.agrees) {
-    model_ = found->pool;
-  } else {
-    model_.apply(report.step);
+spec::Verdict follow(spec::Model& model, const spec::Step& step, const Result& seen,
+                     const Driver& driver) {
+  if (step.op == Op::Burst) {
+    const std::vector<spec::BurstEnding> endings = endingsOfBurst(model, step.tasks);
+    for (const spec::BurstEnding& ending : endings) {
+      if (ending.rejected == seen.rejected && ending.pool.snapshot() == driver.snapshot()) {
+        model = ending.pool;
+        return {.reason = fmt::format("allowed endings: {}", endings.size())};
+      }
+    }
   }
+  return model.apply(step);
+}
+
+std::string explain(const spec::Verdict& verdict) {
+  const bool both = !verdict.rules.empty() && !verdict.reason.empty();
+  return fmt::format("{}{}{}", fmt::join(verdict.rules, ", "), both ? ": " : "", verdict.reason);
 }
 
 StepReport Session::applyChecked(const spec::Step& step) {

@@ -53,12 +53,18 @@ class Session {
   [[nodiscard]] const spec::Model& model() const { return model_; }
 
  private:
-  void followBurst(StepReport& report);
-
   Driver driver_;
   spec::Model model_;
   std::int64_t steps_ = 0;
 };
+
+/// Has `model` take the step that `driver` has just taken. After a burst, it goes on from the
+/// ending that really came about, if that is one that it allows.
+spec::Verdict follow(spec::Model& model, const spec::Step& step, const Result& seen,
+                     const Driver& driver);
+
+/// The rules that fired, and the reason.
+std::string explain(const spec::Verdict& verdict);
 
 /// The name of the field that holds a step's value, such as `task`. Empty if it has none.
 std::string_view valueFieldOf(spec::Op op);

@@ -48,7 +48,7 @@ class Simulation {
       if (!endings_.empty() && endings_.begin()->first == now_) {
         finish(endings_.extract(endings_.begin()).mapped());
       } else if (result_.submitted < std::ssize(jobs_) && job(result_.submitted).arrival == now_) {
-        driver_.apply({spec::Op::Submit, result_.submitted++});
+        take({spec::Op::Submit, result_.submitted++});
       }
       beginStartedTasks();
       sample();
@@ -99,8 +99,13 @@ class Simulation {
 
   void beginWaiting(TaskId task) { endings_.emplace(now_ + job(task).group->duration, task); }
 
+  void take(const spec::Step& step) {
+    driver_.apply(step);
+    result_.steps.push_back({step, now_});
+  }
+
   void finish(TaskId task) {
-    driver_.apply({spec::Op::Finish, task});
+    take({spec::Op::Finish, task});
     result_.responses.push_back(now_ - job(task).arrival);
     result_.lastFinish = now_;
   }

@@ -26,6 +26,8 @@ struct WorkloadResult {
   std::chrono::nanoseconds lastFinish{};
   /// A sample for each change, from time 0 until no more workers will retire.
   std::vector<Sample> timeline;
+  /// Each arrival and each end, in order.
+  std::vector<TimedStep> steps;
 };
 
 /// The pool settles after each arrival, and tasks that end at some instant end before any arrive at

@@ -12,6 +12,7 @@ namespace poolbook::scheduler {
 using detail::RunReport;
 using detail::Schedule;
 using detail::SearchRuntime;
+using detail::Tracing;
 
 namespace {
 
@@ -44,7 +45,7 @@ class Search {
 
   /// One traced run. Returns the deviations that it really made.
   Schedule runAlone(detail::Chooser& chooser) {
-    const RunReport report = run(chooser, true);
+    const RunReport report = run(chooser, Tracing::Steps);
     keep(report.violation, report.trace);
     result_.coverage = {.schedules = 1, .givenSchedule = true};
     return report.schedule;
@@ -53,7 +54,7 @@ class Search {
   SearchResult takeResult() { return std::move(result_); }
 
  private:
-  RunReport run(detail::Chooser& chooser, bool tracing = false) {
+  RunReport run(detail::Chooser& chooser, Tracing tracing = Tracing::Off) {
     RunReport report = SearchRuntime(chooser, options_, spares_, tracing).runOnce(test_);
     result_.outcomes.insert(report.outcomes.begin(), report.outcomes.end());
     return report;
@@ -141,13 +142,14 @@ class Search {
   // Tracing is slow, so it is done only for the final schedule, by running that again.
   void addTrace(const RunReport& failure) {
     detail::Follow follow(failure.schedule);
-    keep(failure.violation, run(follow, true).trace);
+    keep(failure.violation, run(follow, Tracing::Steps).trace);
   }
 
   void keep(const std::optional<Violation>& violation, const detail::Tracer& trace) {
     result_.violation = violation;
     if (result_.violation) {
-      trace.copyInto(*result_.violation);
+      result_.violation->threads = trace.recording().threads;
+      result_.violation->trace = trace.recording().trace;
     }
   }
 
@@ -160,6 +162,13 @@ class Search {
   int abandoned_ = 0;
 };
 
+void requireFit(const Schedule& taken, const Schedule& wanted) {
+  if (taken != wanted) {
+    throw BadToken(
+        "the replay token does not fit: it is for another test, or the code has changed");
+  }
+}
+
 }  // namespace
 
 SearchResult explore(const Test& test, const SearchOptions& options) {
@@ -170,11 +179,28 @@ SearchResult replay(const Test& test, const std::string& token, const SearchOpti
   const Schedule wanted = detail::scheduleOf(token);
   detail::Follow follow(wanted);
   Search search(test, options);
-  if (search.runAlone(follow) != wanted) {
-    throw BadToken(
-        "the replay token does not fit: it is for another test, or the code has changed");
-  }
+  requireFit(search.runAlone(follow), wanted);
   return search.takeResult();
+}
+
+Recording record(const Test& test, const std::optional<std::string>& token,
+                 const SearchOptions& options) {
+  const Schedule wanted = token ? detail::scheduleOf(*token) : Schedule();
+  detail::Follow follow(wanted);
+  detail::Carriers spares;
+  std::exception_ptr thrown;
+  const RunReport report = SearchRuntime(follow, options, spares, Tracing::Watches).runOnce([&] {
+    try {
+      test();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+  });
+  if (thrown) {
+    std::rethrow_exception(thrown);
+  }
+  requireFit(report.schedule, wanted);
+  return report.trace.recording();
 }
 
 SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choices,

@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <optional>
 #include <set>
 #include <stdexcept>
@@ -56,6 +57,8 @@ struct TraceStep {
   std::string function;  ///< Empty for a note.
   std::string file;
   int line = 0;
+  /// Only from `record`: each value given to `watch` that has changed, by its name.
+  std::map<std::string, std::string> watched;
 };
 
 struct Violation {
@@ -117,6 +120,17 @@ SearchResult explore(const Test& test, const SearchOptions& options = {});
 /// Runs the one schedule that a Violation::token names. @throws BadToken
 SearchResult replay(const Test& test, const std::string& token, const SearchOptions& options = {});
 
+/// Every step of one schedule, whether or not anything went wrong.
+struct Recording {
+  std::vector<std::string> threads;  ///< The names of those that took a step.
+  std::vector<TraceStep> trace;      ///< The steps, in order.
+};
+
+/// Like `replay`, for showing a run. With no token it runs the schedule that preempts nobody.
+/// What the test itself throws is thrown again here.
+Recording record(const Test& test, const std::optional<std::string>& token = std::nullopt,
+                 const SearchOptions& options = {});
+
 /// Runs the schedule that takes option `choices[i]`, modulo their number, at its i-th choice.
 /// Option 0 preempts nobody, and is taken once the list ends. This suits a property-testing
 /// library, which can generate the list and shrink it.
@@ -149,6 +163,13 @@ void recordOutcome(const std::string& outcome);
 
 /// Adds a line to the trace, in the calling thread's column.
 void note(const std::string& text);
+
+/// Whether a function given to `watch` takes any lock.
+enum class Reads : std::uint8_t { AtomicsOnly, UnderLocks };
+
+/// Has `record` call `read` at each traced step, without that being a step itself. One that takes
+/// locks is skipped while any thread holds a lock. What it reads must outlast the traced steps.
+void watch(const std::string& name, std::function<std::string()> read, Reads reads);
 
 /// @}
 

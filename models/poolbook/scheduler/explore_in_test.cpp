@@ -1,6 +1,7 @@
 // The part of explore.hpp that a Test calls.
 
 #include <atomic>
+#include <utility>
 
 #include "poolbook/scheduler/detail/search_runtime.hpp"
 #include "poolbook/scheduler/explore.hpp"
@@ -63,6 +64,10 @@ void recordOutcome(const std::string& outcome) {
 
 void note(const std::string& text) {
   SearchRuntime::current().note(text);
+}
+
+void watch(const std::string& name, std::function<std::string()> read, Reads reads) {
+  SearchRuntime::current().watch({name, std::move(read), reads});
 }
 
 }  // namespace poolbook::scheduler

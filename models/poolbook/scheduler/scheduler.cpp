@@ -43,4 +43,8 @@ sync::Deadline nextTimeout() {
   return currentRuntime().nextTimeout();
 }
 
+std::vector<std::string> liveThreads() {
+  return currentRuntime().liveThreads();
+}
+
 }  // namespace poolbook::scheduler

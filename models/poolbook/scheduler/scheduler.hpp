@@ -12,6 +12,8 @@
 #include <cstdint>
 #include <functional>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "poolbook/sync/clock.hpp"
 
@@ -59,5 +61,9 @@ void advance(sync::Duration time);
 /// The earliest deadline that any thread of the run is waiting for, or never.
 /// @throws sync::IllegalStateException outside a run.
 sync::Deadline nextTimeout();
+
+/// The names of the run's threads that have started and not ended, oldest first.
+/// @throws sync::IllegalStateException outside a run.
+std::vector<std::string> liveThreads();
 
 }  // namespace poolbook::scheduler

@@ -63,11 +63,12 @@ class Burst {
       return;
     }
     const bool countsOnAWorker = facts.threads() >= settings.max || seemsToHaveAFreeWorker(facts);
-    if (facts.queueHasRoom() && (countsOnAWorker || mayMistakeABusyWorker(world.pool))) {
-      enqueue(world, index);
-    }
     if (facts.queueHasRoom() && countsOnAWorker) {
+      enqueue(world, index);
       return;
+    }
+    if (facts.queueHasRoom() && mayMistakeABusyWorker(world.pool)) {
+      enqueue(world, index);  // A fork: that may happen, and so may what follows.
     }
     if (facts.canGrow()) {
       startThread(world, index);

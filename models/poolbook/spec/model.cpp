@@ -203,6 +203,13 @@ void Model::letTimePass() {
   }
 }
 
+void Model::retireIdleWorker() {
+  if (idle_ == 0) {
+    throw std::invalid_argument("no worker is idle");
+  }
+  --idle_;
+}
+
 // Settings.
 
 bool Model::accepts(const Settings& changed) {

@@ -41,6 +41,10 @@ class Model {
   /// one of the endings in burst.hpp.
   Verdict apply(const Step& step);
 
+  /// Lets one idle worker's keep-alive run out, for a caller that keeps track of real time.
+  /// @throws std::invalid_argument if no worker is idle.
+  void retireIdleWorker();
+
   /// How many threads the pool would gain from `step`, without taking it. For a burst, at most.
   [[nodiscard]] std::int64_t threadsAddedBy(const Step& step) const;
 

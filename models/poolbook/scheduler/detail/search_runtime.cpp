@@ -13,13 +13,18 @@ using sync::detail::Access;
 using sync::detail::Cell;
 
 SearchRuntime::SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares,
-                             bool tracing)
+                             Tracing tracing)
     : chooser_(chooser), options_(options), spares_(spares), tracing_(tracing), progress_(1) {}
 
 RunReport SearchRuntime::runOnce(const Test& test) {
   const int reportsBefore = sanitizerReports();
   try {
-    run([&] { failingOnException(test); });
+    run([&] {
+      failingOnException(test);
+      const Unobserved unobserved;
+      report_.trace.forgetWatches();  // What they read is gone.
+      testIsOver_ = true;
+    });
   } catch (const Deadlock& deadlock) {
     fail(Violation::Kind::Deadlock, "no deadlock", deadlock.what());
     report_.leftThreads = true;
@@ -110,6 +115,13 @@ void SearchRuntime::note(const std::string& text) {
   }
 }
 
+void SearchRuntime::watch(Watch watch) {
+  const Unobserved unobserved;
+  if (tracing_ == Tracing::Watches) {
+    report_.trace.watch(std::move(watch));
+  }
+}
+
 // Calls from sync.
 
 void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
@@ -161,6 +173,7 @@ void SearchRuntime::setLocked(Cell& cell, bool locked, Where where) {
   if (Tracer* trace = tracer()) {
     trace->step(currentStrand(), std::string(locked ? "lock " : "unlock ") + cell.name, where);
   }
+  report_.trace.locksHeld += locked ? 1 : -1;  // After the step: the real mutex is not yet changed.
 }
 
 // So that it is not offered as an option while it could do nothing but wait for the lock.
@@ -223,7 +236,9 @@ SearchRuntime::Progress& SearchRuntime::progressOf(const Strand& strand) {
 }
 
 Tracer* SearchRuntime::tracer() {
-  return isTracing() && !progressOf(currentStrand()).retiring ? &report_.trace : nullptr;
+  const Strand& self = currentStrand();
+  const bool isEnding = progressOf(self).retiring || (self.id == 0 && testIsOver_);
+  return isTracing() && !isEnding ? &report_.trace : nullptr;
 }
 
 }  // namespace poolbook::scheduler::detail

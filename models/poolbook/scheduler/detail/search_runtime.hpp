@@ -14,6 +14,9 @@
 
 namespace poolbook::scheduler::detail {
 
+/// How much of a run is written down. Each includes the one before it.
+enum class Tracing : std::uint8_t { Off, Steps, Watches };
+
 /// What came of one run.
 struct RunReport {
   std::optional<Violation> violation;
@@ -33,7 +36,7 @@ struct RunReport {
 class SearchRuntime final : public VirtualRuntime {
  public:
   /// Threads are taken from `spares` and returned to it, which is much faster than making them.
-  SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares, bool tracing);
+  SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares, Tracing tracing);
 
   RunReport runOnce(const Test& test);
 
@@ -48,6 +51,7 @@ class SearchRuntime final : public VirtualRuntime {
   void fail(Violation::Kind kind, const std::string& invariant, const std::string& detail);
   void recordOutcome(const std::string& outcome);
   void note(const std::string& text);
+  void watch(Watch watch);
 
   sync::TimePoint now() override;
   void start(sync::ThreadPtr thread, Where where) override;
@@ -86,7 +90,9 @@ class SearchRuntime final : public VirtualRuntime {
   std::uint64_t digestOfState();
   Progress& progressOf(const Strand& strand);
   [[nodiscard]] bool isExploring() const { return unexplored_ == 0 && !report_.violation; }
-  [[nodiscard]] bool isTracing() const { return tracing_ && hidden_ == 0 && !report_.violation; }
+  [[nodiscard]] bool isTracing() const {
+    return tracing_ != Tracing::Off && hidden_ == 0 && !report_.violation;
+  }
   /// Null unless the caller's steps belong in a trace.
   Tracer* tracer();
 
@@ -95,13 +101,14 @@ class SearchRuntime final : public VirtualRuntime {
   const SearchOptions& options_;
   Carriers& spares_;
   Carriers used_;
-  const bool tracing_;
+  const Tracing tracing_;
   RunReport report_;
   std::deque<Progress> progress_;  // By strand id. Ended strands keep their entries.
   std::vector<Option> available_;
   int running_ = 0;
   int unexplored_ = 0;
   int hidden_ = 0;
+  bool testIsOver_ = false;
   int steps_ = 0;
   int yields_ = 0;
   int spinsInARow_ = 0;

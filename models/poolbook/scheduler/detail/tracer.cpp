@@ -55,12 +55,14 @@ const char* verbFor(Access::Kind kind) {
 TraceStep& Tracer::addStep(const Strand& strand, std::string what) {
   auto column = std::ranges::find(strandIds_, strand.id);
   if (column == strandIds_.end()) {
-    names_.push_back(strand.name);
+    recording_.threads.push_back(strand.name);
     column = strandIds_.insert(column, strand.id);
   }
-  return steps_.emplace_back(TraceStep{.thread = static_cast<int>(column - strandIds_.begin()),
-                                       .what = std::move(what),
-                                       .switchReason = std::exchange(pendingReason_, {})});
+  return recording_.trace.emplace_back(
+      TraceStep{.thread = static_cast<int>(column - strandIds_.begin()),
+                .what = std::move(what),
+                .switchReason = std::exchange(pendingReason_, {}),
+                .watched = readWatches()});
 }
 
 void Tracer::step(const Strand& strand, std::string what, Where where) {
@@ -85,7 +87,7 @@ void Tracer::switched(const Strand* previous, const Strand& next, const Option& 
                       bool timePassed) {
   const std::string ranLast = std::exchange(running_, next.name);
   const bool timesOut = timePassed || option.kind == Option::Kind::TimeOut;
-  if (!timesOut && (steps_.empty() || previous == &next)) {
+  if (!timesOut && (recording_.trace.empty() || previous == &next)) {
     return;
   }
   std::string reason = previous == nullptr ? ranLast + " ends" : whyItStopped(*previous, option);
@@ -95,9 +97,20 @@ void Tracer::switched(const Strand* previous, const Strand& next, const Option& 
   pendingReason_ += (pendingReason_.empty() ? "" : "; ") + reason;
 }
 
-void Tracer::copyInto(Violation& violation) const {
-  violation.threads = names_;
-  violation.trace = steps_;
+// With no runtime, `sync` goes straight to the real atomics and mutexes. No other thread is
+// running.
+std::map<std::string, std::string> Tracer::readWatches() {
+  sync::detail::Runtime* const runtime = std::exchange(sync::detail::context.runtime, nullptr);
+  std::map<std::string, std::string> changed;
+  for (Watch& watch : watches_) {
+    if (watch.reads == Reads::AtomicsOnly || locksHeld == 0) {
+      if (std::string value = watch.read(); std::exchange(watch.last, value) != value) {
+        changed[watch.name] = std::move(value);
+      }
+    }
+  }
+  sync::detail::context.runtime = runtime;
+  return changed;
 }
 
 }  // namespace poolbook::scheduler::detail

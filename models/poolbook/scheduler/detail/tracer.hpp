@@ -2,7 +2,11 @@
 /// Writes down a run, step by step.
 #pragma once
 
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "poolbook/scheduler/detail/chooser.hpp"
@@ -10,6 +14,14 @@
 #include "poolbook/scheduler/explore.hpp"
 
 namespace poolbook::scheduler::detail {
+
+/// See scheduler::watch.
+struct Watch {
+  std::string name;
+  std::function<std::string()> read;
+  Reads reads = Reads::AtomicsOnly;
+  std::optional<std::string> last;
+};
 
 class Tracer {
  public:
@@ -21,14 +33,19 @@ class Tracer {
   /// The turn passes to `next`, from `previous` or, if that is null, from a strand that has ended.
   void switched(const Strand* previous, const Strand& next, const Option& option, bool timePassed);
 
-  void copyInto(Violation& violation) const;
+  void watch(Watch watch) { watches_.push_back(std::move(watch)); }
+  void forgetWatches() { watches_.clear(); }
+  [[nodiscard]] const Recording& recording() const { return recording_; }
+
+  int locksHeld = 0;  ///< By all threads together.
 
  private:
   TraceStep& addStep(const Strand& strand, std::string what);
+  std::map<std::string, std::string> readWatches();
 
   std::vector<int> strandIds_;  // One for each column.
-  std::vector<std::string> names_;
-  std::vector<TraceStep> steps_;
+  Recording recording_;
+  std::vector<Watch> watches_;
   std::string running_ = "main";
   std::string pendingReason_;
 };

@@ -119,6 +119,16 @@ sync::Deadline VirtualRuntime::nextTimeout() {
                            : sync::Deadline(timeouts_.begin()->first.first);
 }
 
+std::vector<std::string> VirtualRuntime::liveThreads() {
+  const UnobservedLock lock(mutex_);
+  std::vector<std::string> names;
+  names.reserve(live_.size());
+  for (const Strand& strand : live_) {
+    names.push_back(strand.name);
+  }
+  return names;
+}
+
 void VirtualRuntime::park(sync::Deadline deadline, Where where) {
   publishToCallerOfRun();
   UnobservedLock lock(mutex_);

@@ -50,6 +50,8 @@ class VirtualRuntime : public sync::detail::Runtime {
   void settle(Where where);
   /// See scheduler::nextTimeout.
   sync::Deadline nextTimeout();
+  /// See scheduler::liveThreads.
+  std::vector<std::string> liveThreads();
 
   sync::TimePoint now() override;
   void start(sync::ThreadPtr thread, Where where) override;

@@ -53,6 +53,8 @@ func (c Config) check() error {
 		return errors.New("pool: KeepAlive must not be negative")
 	case c.KeepAlive == 0 && c.CoreTimeout:
 		return errors.New("pool: CoreTimeout needs a KeepAlive above 0")
+	case c.Reject < Abort || c.Reject > DiscardOldest:
+		return errors.New("pool: Reject is not one of the four rejections")
 	case c.Policy == Hardened && c.Reject != Abort:
 		return errors.New("pool: Hardened rejects only with Abort")
 	}

@@ -102,6 +102,8 @@ func (p *Pool) queueFirst(task *Task) error {
 	return nil
 }
 
+// [grow-first]
+
 func (p *Pool) growFirst(task *Task) error {
 	switch {
 	case len(p.idle) > 0: // hardened.idle-worker
@@ -124,6 +126,8 @@ func (p *Pool) promise(task *Task) {
 	w.promised = task
 	p.wake(w)
 }
+
+// [/grow-first]
 
 // Shutdown refuses new tasks, and lets the accepted ones finish. It does not wait for them.
 func (p *Pool) Shutdown() {

@@ -44,6 +44,8 @@ type Snapshot struct {
 	Queued    []*Task // Head first.
 }
 
+// [settle]
+
 // Settle waits until no worker is in motion, and returns the pool as it then is. It is meant for
 // tests: a pool under steady load may never settle.
 func (p *Pool) Settle() Snapshot {
@@ -54,6 +56,8 @@ func (p *Pool) Settle() Snapshot {
 	}
 	return p.snapshot()
 }
+
+// [/settle]
 
 // AwaitRetirement waits until no idle worker may retire. As in Java, one that fell asleep at core
 // has no timeout even if the pool then grows, so call SetKeepAlive first: that wakes them all.

@@ -21,6 +21,8 @@ type Task struct {
 	Func Func
 	done chan struct{}
 	err  error
+
+	panicked bool // Not to be read from err: a task may return another's ErrPanicked.
 }
 
 // Wait blocks until the task has ended or been dropped, and returns its error.
@@ -38,6 +40,7 @@ func (t *Task) end(err error) {
 func (t *Task) call(ctx context.Context) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			t.panicked = true
 			err = fmt.Errorf("%w: %v", ErrPanicked, cause)
 		}
 	}()

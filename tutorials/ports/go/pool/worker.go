@@ -1,9 +1,6 @@
 package pool
 
-import (
-	"errors"
-	"time"
-)
+import "time"
 
 // A worker is one goroutine. The pool's lock guards its fields.
 type worker struct {
@@ -45,7 +42,7 @@ func (p *Pool) work(w *worker) {
 		if task == nil {
 			break
 		}
-		panicked := errors.Is(p.run(task), ErrPanicked)
+		panicked := p.run(task)
 		killed = panicked && p.config.Policy == JDK // hardened.survive-failure
 	}
 	p.threads--
@@ -56,6 +53,8 @@ func (p *Pool) work(w *worker) {
 	p.stopMoving()
 	p.mu.Unlock()
 }
+
+// [next-task]
 
 // nextTask waits for a task. It returns nil when the worker is to leave.
 func (p *Pool) nextTask(w *worker) *Task {
@@ -82,11 +81,13 @@ func (p *Pool) nextTask(w *worker) *Task {
 	}
 }
 
+// [/next-task]
+
 func (p *Pool) mayRetire() bool {
 	return p.config.CoreTimeout || p.threads > p.config.Core
 }
 
-func (p *Pool) run(task *Task) error {
+func (p *Pool) run(task *Task) (panicked bool) {
 	p.running[task] = true
 	p.stopMoving()
 	p.mu.Unlock()
@@ -98,7 +99,7 @@ func (p *Pool) run(task *Task) error {
 	delete(p.running, task)
 	p.completed++
 	task.end(err) // Under the lock, so that whoever sees it finds this worker in motion.
-	return err
+	return task.panicked
 }
 
 // sleep returns when the worker is woken or, if it may retire, when the time is up.
@@ -125,6 +126,8 @@ func (p *Pool) sleep(w *worker, timeLeft time.Duration) {
 	}
 }
 
+// [wake]
+
 func (p *Pool) wake(w *worker) {
 	if w.asleep {
 		w.asleep = false
@@ -132,6 +135,8 @@ func (p *Pool) wake(w *worker) {
 		w.alarm <- struct{}{}
 	}
 }
+
+// [/wake]
 
 // wakeIdleWorkers has each look again at the state and the settings.
 func (p *Pool) wakeIdleWorkers() {

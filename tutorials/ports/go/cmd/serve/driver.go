@@ -37,6 +37,8 @@ func (d *driver) describe(answer reply) reply {
 	return answer
 }
 
+// [submit]
+
 func (d *driver) submit(number int64) (reply, error) {
 	if err := d.checkUnused(number); err != nil {
 		return nil, err
@@ -59,6 +61,8 @@ func (d *driver) submit(number int64) (reply, error) {
 		return outcome("idle_thread"), nil
 	}
 }
+
+// [/submit]
 
 func (d *driver) burst(r request) (reply, error) {
 	numbers, err := r.tasks()

@@ -13,6 +13,8 @@ type job struct {
 	ranInCaller bool
 }
 
+// [run]
+
 func (j *job) run(ctx context.Context) error {
 	if pool.RunByCaller(ctx) {
 		j.ranInCaller = true
@@ -28,3 +30,5 @@ func (j *job) run(ctx context.Context) error {
 		return ctx.Err()
 	}
 }
+
+// [/run]

@@ -1,0 +1,139 @@
+#include "poolbook/scenario/recording.hpp"
+
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "poolbook/jdk/thread_pool_executor.hpp"
+#include "poolbook/scenario/input.hpp"
+#include "poolbook/scenario/messages.hpp"
+#include "poolbook/scenario/session.hpp"
+#include "poolbook/spec/settings.hpp"
+
+namespace poolbook::scenario {
+
+using scheduler::Reads;
+
+namespace {
+
+AnyPool poolFor(const Play& play) {
+  AnyPool pool = makeReferencePool(play.settings);
+  if (!prestartsCore(play.settings.policy)) {
+    pool->setThreadFactory(jdk::numberedThreadFactory({.name = play.threadPrefix}));
+  }
+  return pool;
+}
+
+/// Only what the pool does is traced. Building it, looking at it and dropping it are not.
+class Performer {
+ public:
+  Performer(const Play& play, std::vector<Moment>& moments)
+      : play_(play), moments_(moments), model_(play.settings) {}
+
+  void run() {
+    scheduler::unexplored([this] { driver_ = std::make_unique<Driver>(poolFor(play_)); });
+    watchPool(driver_->pool(),
+              [this] { return fmt::format("{}", fmt::join(driver_->queued(), " ")); });
+    watchTasks([this] { return driver_->board().runningOn(); });
+    scheduler::watch(
+        "moment", [this] { return std::to_string(moments_.size()); }, Reads::AtomicsOnly);
+    keep({.label = "the new pool"});
+    for (const TimedStep& timed : play_.steps) {
+      passTimeUntil(sync::Deadline(sync::TimePoint(timed.time)));
+      take(timed.step);
+    }
+    passTimeUntil(sync::Deadline::never());
+    scheduler::unexplored([this] { driver_.reset(); });
+  }
+
+ private:
+  void passTimeUntil(sync::Deadline end) {
+    while (play_.timed && !scheduler::nextTimeout().isNever() &&
+           scheduler::nextTimeout().when() <= end.when()) {
+      scheduler::note("a keep-alive runs out");
+      scheduler::advance(scheduler::nextTimeout().when() - sync::Clock::now());
+      keep({.label = "a keep-alive runs out", .why = std::string(spec::rules::kKeepAlive)});
+    }
+    if (play_.timed && !end.isNever()) {
+      scheduler::advance(end.when() - sync::Clock::now());
+    }
+  }
+
+  void take(const spec::Step& step) {
+    scheduler::note(describe(step));
+    const Result result = driver_->apply(step);
+    spec::Verdict verdict;
+    scheduler::unexplored([&] { verdict = follow(model_, step, result, *driver_); });
+    keep({.op = step.op,
+          .label = describe(step),
+          .outcome = result.outcome,
+          .why = explain(verdict)});
+  }
+
+  void keep(Moment moment) {
+    scheduler::note("the pool has settled");
+    moment.time = sync::Clock::now().time_since_epoch();
+    moment.threads = scheduler::liveThreads();
+    moment.threads.erase(moment.threads.begin());  // That is this one.
+    if (std::ssize(moment.threads) > kMaxPictureThreads) {
+      throw InputError(fmt::format("{} passes the limit of {} live threads for a picture",
+                                   play_.name, kMaxPictureThreads));
+    }
+    while (model_.threads() > std::ssize(moment.threads)) {
+      model_.retireIdleWorker();
+    }
+    moment.running = driver_->board().runningOn();
+    scheduler::unexplored([&] { moment.queued = driver_->pool().getQueueSize(); });
+    moments_.push_back(std::move(moment));
+  }
+
+  const Play& play_;
+  std::vector<Moment>& moments_;
+  spec::Model model_;
+  std::unique_ptr<Driver> driver_;
+};
+
+}  // namespace
+
+Performance perform(const Play& play, bool withTrace) {
+  Performance performance;
+  const auto test = [&] {
+    Performer performer(play, performance.moments);
+    try {
+      performer.run();
+    } catch (...) {
+      // The watches refer to the performer, so the trace must stop before that is destroyed.
+      scheduler::check(false, "the run is recorded to its end");
+      throw;
+    }
+  };
+  const auto untraced = [&] { scheduler::unexplored(test); };
+  performance.recording =
+      scheduler::record(withTrace ? scheduler::Test(test) : untraced, std::nullopt,
+                        {.maxSteps = std::numeric_limits<int>::max()});
+  return performance;
+}
+
+void watchPool(const jdk::ThreadPool& pool, std::function<std::string()> queue) {
+  scheduler::watch("queue", std::move(queue), Reads::UnderLocks);
+  if (const auto* jdkPool = dynamic_cast<const jdk::ThreadPoolExecutor*>(&pool)) {
+    const auto ctl = [jdkPool] {
+      const jdk::Ctl word = jdkPool->getCtl();
+      return fmt::format("{:032b} {}", static_cast<std::uint32_t>(word.bits()), toString(word));
+    };
+    scheduler::watch("ctl", ctl, Reads::AtomicsOnly);
+  }
+}
+
+void watchTasks(std::function<RunningOn()> running) {
+  const auto asJson = [running = std::move(running)] {
+    Json byThread = Json::array();
+    for (const auto& [task, thread] : running()) {
+      byThread.push_back({thread, std::to_string(task)});
+    }
+    return byThread.dump(-1, ' ', false, Json::error_handler_t::replace);
+  };
+  scheduler::watch("running", asJson, Reads::AtomicsOnly);
+}
+
+}  // namespace poolbook::scenario

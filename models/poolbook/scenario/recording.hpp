@@ -1,0 +1,60 @@
+/// @file
+/// Puts steps through a real pool once more, and keeps all that a picture of it needs.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "poolbook/jdk/thread_pool.hpp"
+#include "poolbook/scenario/scenario.hpp"
+#include "poolbook/scheduler/explore.hpp"
+
+namespace poolbook::scenario {
+
+/// More than this would make a picture that nobody can read, in a file that few can open.
+inline constexpr std::int64_t kMaxPictureTasks = 2'000;
+inline constexpr std::int64_t kMaxPictureThreads = 500;
+
+using RunningOn = std::map<spec::TaskId, std::string>;
+
+/// What to record.
+struct Play {
+  std::string name;
+  spec::Settings settings;
+  std::vector<TimedStep> steps;
+  bool timed = false;                    ///< Whether the steps' times mean anything.
+  std::string threadPrefix = "worker-";  ///< Tomcat's pools keep their own.
+};
+
+/// The pool, settled, after one step or one keep-alive.
+struct Moment {
+  std::chrono::nanoseconds time{};
+  spec::Op op = spec::Op::Idle;
+  std::string label;
+  spec::Outcome outcome = spec::Outcome::Ok;
+  std::string why;  ///< The rules that fired, and the deciding comparison.
+  std::vector<std::string> threads;
+  RunningOn running;
+  std::int64_t queued = 0;
+};
+
+struct Performance {
+  std::vector<Moment> moments;  ///< The first is the new pool.
+  /// If it was asked for. The watched value `moment` says which moment a step leads up to.
+  scheduler::Recording recording;
+};
+
+/// @throws InputError past kMaxPictureThreads.
+Performance perform(const Play& play, bool withTrace);
+
+/// @name The values that the step-through page shows. Call them inside a scheduler::Test.
+/// @{
+void watchPool(const jdk::ThreadPool& pool, std::function<std::string()> queue);
+void watchTasks(std::function<RunningOn()> running);
+/// @}
+
+}  // namespace poolbook::scenario
