@@ -62,7 +62,6 @@ void ThreadPoolExecutor::execute(const Task& task) {
 }
 // [/execute]
 
-// [after-execute]
 void ThreadPoolExecutor::afterExecute(const Task& /*task*/, const std::exception_ptr& thrown) {
   // When the last line throws, the JDK calls this again for the same task. Count it only once.
   if (!sync::holds<StopPooledThreadException>(thrown)) {
@@ -72,7 +71,6 @@ void ThreadPoolExecutor::afterExecute(const Task& /*task*/, const std::exception
     stopCurrentThreadIfNeeded();
   }
 }
-// [/after-execute]
 
 // [needs-replacement]
 // Race: `offer` counted on this worker just as it timed out. The JDK would leave that task to wait
