@@ -29,6 +29,7 @@ EagerThreadPoolExecutor::~EagerThreadPoolExecutor() {
   queue_.setExecutor(nullptr);  // The queue is shared, and may outlive us.
 }
 
+// [execute]
 void EagerThreadPoolExecutor::execute(const jdk::Task& task) {
   task.requireNonNull();
   submissionStarted();
@@ -44,6 +45,7 @@ void EagerThreadPoolExecutor::execute(const jdk::Task& task) {
     throw;
   }
 }
+// [/execute]
 
 void EagerThreadPoolExecutor::retryOrReject(const jdk::Task& task,
                                             const std::exception_ptr& refusal) {

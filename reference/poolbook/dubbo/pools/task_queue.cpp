@@ -4,6 +4,7 @@
 
 namespace poolbook::dubbo {
 
+// [offer]
 bool TaskQueue::offer(const jdk::Task& task) {
   const EagerThreadPoolExecutor& pool = executor();
   const int size = pool.getPoolSize();
@@ -19,7 +20,9 @@ bool TaskQueue::offer(const jdk::Task& task) {
   // The pool cannot grow, so the task must wait.
   return LinkedBlockingQueue::offer(task);
 }
+// [/offer]
 
+// [retry-offer]
 // Nothing tests the state or the worker count after this insert. If the pool shuts down or its
 // last worker retires first, the task is accepted and never run.
 bool TaskQueue::retryOffer(const jdk::Task& task, sync::Duration timeout) {
@@ -28,6 +31,7 @@ bool TaskQueue::retryOffer(const jdk::Task& task, sync::Duration timeout) {
   }
   return LinkedBlockingQueue::offer(task, timeout);
 }
+// [/retry-offer]
 
 const EagerThreadPoolExecutor& TaskQueue::executor() const {
   const EagerThreadPoolExecutor* pool = executor_.load();

@@ -18,6 +18,7 @@ namespace {
 constexpr int kDefaultThreads = 200;
 constexpr int kDefaultAliveMs = 60'000;
 
+// [plain-queue]
 std::shared_ptr<jdk::BlockingQueue> plainQueue(const Url& url) {
   const int queues = url.getParameter("queues", 0);
   if (queues == 0) {
@@ -25,6 +26,7 @@ std::shared_ptr<jdk::BlockingQueue> plainQueue(const Url& url) {
   }
   return std::make_shared<jdk::LinkedBlockingQueue>(queues < 0 ? jdk::kUnbounded : queues);
 }
+// [/plain-queue]
 
 EagerThreadPoolOptions eagerOptions(const Url& url, RejectedExecutionHandler handler) {
   return {
@@ -40,6 +42,7 @@ EagerThreadPoolOptions eagerOptions(const Url& url, RejectedExecutionHandler han
 
 }  // namespace
 
+// [fixed]
 Pool fixedThreadPool(const Url& url, RejectedExecutionHandler handler) {
   const int threads = url.getParameter("threads", kDefaultThreads);
   return jdk::makePool({
@@ -51,7 +54,9 @@ Pool fixedThreadPool(const Url& url, RejectedExecutionHandler handler) {
       .handler = std::move(handler),
   });
 }
+// [/fixed]
 
+// [cached]
 Pool cachedThreadPool(const Url& url, RejectedExecutionHandler handler) {
   return jdk::makePool({
       .corePoolSize = url.getParameter("corethreads", 0),
@@ -62,6 +67,7 @@ Pool cachedThreadPool(const Url& url, RejectedExecutionHandler handler) {
       .handler = std::move(handler),
   });
 }
+// [/cached]
 
 Pool limitedThreadPool(const Url& url, RejectedExecutionHandler handler) {
   return jdk::makePool({
