@@ -25,6 +25,7 @@ Pool newConnectionPool(const DispatchOptions& options) {
 
 }  // namespace
 
+// [execution]
 void ExecutionChannelHandler::received(const ChannelPtr& channel, const Message& message) {
   const auto* request = std::get_if<Request>(&message);
   if (request == nullptr) {
@@ -40,6 +41,7 @@ void ExecutionChannelHandler::received(const ChannelPtr& channel, const Message&
     throw;  // The others return here. This reaches `caught`, which answers the request again.
   }
 }
+// [/execution]
 
 ConnectionOrderedChannelHandler::ConnectionOrderedChannelHandler(const DispatchOptions& options)
     : AllChannelHandler(options),

@@ -12,6 +12,7 @@ WrappedChannelHandler::WrappedChannelHandler(DispatchOptions options)
   jdk::detail::requireNonNull(options_.pool, "the pool");
 }
 
+// [preferred-executor]
 std::shared_ptr<jdk::ExecutorService> WrappedChannelHandler::preferredExecutor(
     const Message& message) const {
   const auto* response = std::get_if<Response>(&message);
@@ -22,6 +23,7 @@ std::shared_ptr<jdk::ExecutorService> WrappedChannelHandler::preferredExecutor(
   const bool usable = future && future->getExecutor() && !future->getExecutor()->isShutdown();
   return usable ? future->getExecutor() : nullptr;
 }
+// [/preferred-executor]
 
 void WrappedChannelHandler::dispatch(jdk::Executor& executor, Event event, const Request* request) {
   try {
@@ -58,6 +60,7 @@ void WrappedChannelHandler::dispatchCaught(jdk::Executor& executor, const Channe
                          ChannelHandler& handler) { handler.caught(channel, *shared); });
 }
 
+// [dispatch-to-preferred]
 void WrappedChannelHandler::dispatchToPreferred(const ChannelPtr& channel, const Message& message) {
   const auto preferred = preferredExecutor(message);
   try {
@@ -70,6 +73,7 @@ void WrappedChannelHandler::dispatchToPreferred(const ChannelPtr& channel, const
     sendFeedback(channel, *request, failure.what());
   }
 }
+// [/dispatch-to-preferred]
 
 void WrappedChannelHandler::dispatchToCallerOnly(const ChannelPtr& channel,
                                                  const Message& message) {
