@@ -58,6 +58,7 @@ void PendingFutures::sent(std::uint64_t id) {
   }
 }
 
+// [take]
 // Only one thread gets the entry, and with it the right to end the call.
 std::optional<PendingFutures::Entry> PendingFutures::take(std::uint64_t id) {
   const LockGuard guard(lock_);
@@ -77,6 +78,7 @@ void PendingFutures::received(const Response& response) {
                  "a response came for call " + std::to_string(response.id) + ", which is over");
   }
 }
+// [/take]
 
 void PendingFutures::timerFired(std::uint64_t id, sync::Duration timeout) {
   const auto timeOut = [this, id, timeout] {

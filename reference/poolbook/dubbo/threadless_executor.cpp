@@ -37,6 +37,7 @@ void ThreadlessExecutor::waitAndDrain(sync::Deadline deadline) {
   runFrom(task ? std::move(task) : queue_.poll());
 }
 
+// [await-task]
 // Race: a task is posted just before the slot is claimed, so its poster wakes nobody. That is why
 // the queue is polled again before each park.
 Task ThreadlessExecutor::awaitTask(sync::Deadline deadline) {
@@ -48,6 +49,7 @@ Task ThreadlessExecutor::awaitTask(sync::Deadline deadline) {
   }
   return task;
 }
+// [/await-task]
 
 void ThreadlessExecutor::runFrom(Task task) {
   for (; task; task = queue_.poll()) {
@@ -83,6 +85,7 @@ bool ThreadlessExecutor::wakeWaiter() {
   return true;
 }
 
+// [shutdown-now]
 // The order of the first two lines is Dubbo's, and is a lost wake-up. A quick waiter finds nothing
 // changed, and parks again until its deadline.
 std::vector<Task> ThreadlessExecutor::shutdownNow() {
@@ -91,6 +94,7 @@ std::vector<Task> ThreadlessExecutor::shutdownNow() {
   runFrom(queue_.poll());
   return {};
 }
+// [/shutdown-now]
 
 bool ThreadlessExecutor::isShutdown() const {
   return waiter_.load() == shutDownMark();

@@ -43,12 +43,14 @@ void ThreadlessExecutor::execute(const Task& task) {
   changed_.signal();
 }
 
+// [release-caller]
 void ThreadlessExecutor::releaseCaller() {
   // The waiter tests the flag under this lock, so it cannot wake before the flag is set.
   const LockGuard guard(lock_);
   shutDown_ = true;
   changed_.signalAll();
 }
+// [/release-caller]
 
 std::vector<Task> ThreadlessExecutor::shutdownNow() {
   ThreadlessExecutor::releaseCaller();

@@ -12,6 +12,7 @@ using sync::LockGuard;
 ThreadlessExecutor::ThreadlessExecutor(jdk::Executor& shared, Logger logger)
     : shared_(shared), logger_(std::move(logger)) {}
 
+// [wait-and-execute]
 void ThreadlessExecutor::waitAndDrain() {
   if (finished_.load()) {
     return;
@@ -43,6 +44,7 @@ void ThreadlessExecutor::execute(const Task& task) {
     shared_.execute(quiet);
   }
 }
+// [/wait-and-execute]
 
 void ThreadlessExecutor::setWaitingFuture(const std::shared_ptr<DefaultFuture>& future) {
   waitingFuture_ = future;
