@@ -16,6 +16,7 @@ using jdk::Task;
 using sync::Deadline;
 using sync::LockGuard;
 
+// [execute]
 void ThreadPoolExecutor::execute(const Task& task) {
   task.requireNonNull();
   const LockGuard guard(lock_);
@@ -48,6 +49,7 @@ void ThreadPoolExecutor::execute(const Task& task) {
   }
   queue_.push_back(task);
 }
+// [/execute]
 
 // The worker joins the pool only once its thread has started, so a failure leaves nothing to undo.
 // The new thread cannot see the difference: its first act is to wait for the lock.
@@ -114,6 +116,7 @@ void ThreadPoolExecutor::findWork(Worker& worker) {
   }
 }
 
+// [wait-while-idle]
 // A promise is looked for before the clock is, so one that was made just as the keep-alive ran out
 // is still kept. That is the step at which Tomcat's pool strands a task.
 void ThreadPoolExecutor::waitWhileIdle(Worker& worker) {
@@ -134,6 +137,7 @@ void ThreadPoolExecutor::waitWhileIdle(Worker& worker) {
     }
   }
 }
+// [/wait-while-idle]
 
 void ThreadPoolExecutor::dismiss(Worker& worker) {
   worker.inPool = false;
