@@ -22,7 +22,6 @@ bool TaskQueue::offer(const jdk::Task& task) {
 }
 // [/offer]
 
-// [retry-offer]
 // Nothing tests the state or the worker count after this insert. If the pool shuts down or its
 // last worker retires first, the task is accepted and never run.
 bool TaskQueue::retryOffer(const jdk::Task& task, sync::Duration timeout) {
@@ -31,7 +30,6 @@ bool TaskQueue::retryOffer(const jdk::Task& task, sync::Duration timeout) {
   }
   return LinkedBlockingQueue::offer(task, timeout);
 }
-// [/retry-offer]
 
 const EagerThreadPoolExecutor& TaskQueue::executor() const {
   const EagerThreadPoolExecutor* pool = executor_.load();

@@ -42,7 +42,6 @@ EagerThreadPoolOptions eagerOptions(const Url& url, RejectedExecutionHandler han
 
 }  // namespace
 
-// [fixed]
 Pool fixedThreadPool(const Url& url, RejectedExecutionHandler handler) {
   const int threads = url.getParameter("threads", kDefaultThreads);
   return jdk::makePool({
@@ -54,7 +53,6 @@ Pool fixedThreadPool(const Url& url, RejectedExecutionHandler handler) {
       .handler = std::move(handler),
   });
 }
-// [/fixed]
 
 // [cached]
 Pool cachedThreadPool(const Url& url, RejectedExecutionHandler handler) {
