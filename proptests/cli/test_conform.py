@@ -80,9 +80,11 @@ class ConformTest(ProgramTest):
         self.assertEqual(shlex.split(output.splitlines()[-1])[-3:], server)
 
     def test_only_level_4_sends_bursts_and_it_lists_the_allowed_endings(self):
-        server = serve_after(r"s/\[\([0-9]*\),[0-9,]*\]/[\1]/")  # It loses all but the first task.
-        self.conform(server, "--scenarios=10", status=0)
-        self.assertIn('allowed  {"outcome":"ok"', self.conform(server, "--level=4"))
+        # It forgets which tasks of a burst it rejected beside idle workers.
+        lie = shlex.quote(r'/"queued":\[\]/s/"rejected":\[[0-9,]*\]/"rejected":[]/')
+        server = ["sh", "-c", f"{shlex.join(SERVE)} | sed -u {lie}"]
+        self.conform(server, "--scenarios=10", pool="tomcat", status=0)
+        self.assertIn('allowed  {"outcome":"ok"', self.conform(server, "--level=4", pool="tomcat"))
         self.assertIn("burst 1 2 ", self.output("run", self.saved))
 
     def test_level_3_checks_the_answers_to_bad_requests(self):
