@@ -85,7 +85,7 @@ class ConformTest(ProgramTest):
         server = ["sh", "-c", f"{shlex.join(SERVE)} | sed -u {lie}"]
         self.conform(server, "--scenarios=10", pool="tomcat", status=0)
         self.assertIn('allowed  {"outcome":"ok"', self.conform(server, "--level=4", pool="tomcat"))
-        self.assertIn("burst 1 2 ", self.output("run", self.saved))
+        self.assertIn("allowed endings: 2", self.output("run", self.saved))
 
     def test_level_3_checks_the_answers_to_bad_requests(self):
         server = serve_after("s/no_such_op/idle/")

@@ -22,7 +22,7 @@ struct Job {
   const Arrivals* group;
 };
 
-/// In order of arrival. A job's position is its task number.
+/// In order of arrival. The first job is task 1.
 std::vector<Job> jobsOf(const Workload& workload) {
   std::vector<Job> jobs;
   for (const Arrivals& group : workload.arrivals) {
@@ -47,8 +47,8 @@ class Simulation {
       advanceTo(*next);
       if (!endings_.empty() && endings_.begin()->first == now_) {
         finish(endings_.extract(endings_.begin()).mapped());
-      } else if (result_.submitted < std::ssize(jobs_) && job(result_.submitted).arrival == now_) {
-        take({spec::Op::Submit, result_.submitted++});
+      } else if (result_.submitted < std::ssize(jobs_) && job(result_.submitted + 1).arrival == now_) {
+        take({spec::Op::Submit, ++result_.submitted});
       }
       beginStartedTasks();
       sample();
@@ -59,12 +59,12 @@ class Simulation {
   }
 
  private:
-  [[nodiscard]] const Job& job(TaskId task) const { return jobs_[static_cast<std::size_t>(task)]; }
+  [[nodiscard]] const Job& job(TaskId task) const { return jobs_[static_cast<std::size_t>(task - 1)]; }
 
   [[nodiscard]] std::optional<Time> nextEvent() const {
     std::vector<Time> times;
     if (result_.submitted < std::ssize(jobs_)) {
-      times.push_back(job(result_.submitted).arrival);
+      times.push_back(job(result_.submitted + 1).arrival);
     }
     if (!endings_.empty()) {
       times.push_back(endings_.begin()->first);
