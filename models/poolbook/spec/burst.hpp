@@ -9,15 +9,18 @@
 namespace poolbook::spec {
 
 /// One way in which a burst can end, once the pool has settled.
+/// @threads A value. @java None.
 struct BurstEnding {
-  Model pool;
-  std::vector<TaskId> rejected;
+  Model pool;                    ///< The pool afterwards.
+  std::vector<TaskId> rejected;  ///< The tasks that it refused.
 };
 
 /// Every ending that is allowed when one thread submits `tasks` without waiting for the pool.
 ///
 /// There can be several, because a worker that has been woken takes its task at a moment of its own
 /// choosing. Until then, that task holds a slot in the queue.
+///
+/// @threads Safe. @java None.
 std::vector<BurstEnding> endingsOfBurst(const Model& before, const std::vector<TaskId>& tasks);
 
 }  // namespace poolbook::spec

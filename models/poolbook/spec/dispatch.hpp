@@ -8,19 +8,21 @@
 
 namespace poolbook::spec {
 
+/// Dubbo's five: All, Direct, Message, Execution and Connection. dispatchers.hpp has their table.
 enum class Dispatcher : std::uint8_t { All, Direct, Message, Execution, Connection };
 
+/// What can happen on a channel.
 enum class Event : std::uint8_t {
-  Connected,
-  Disconnected,
-  TwoWayRequest,
-  OneWayRequest,
-  SyncResponse,
-  AsyncResponse,
+  Connected,      ///< It opened.
+  Disconnected,   ///< It closed.
+  TwoWayRequest,  ///< A request came that wants a response.
+  OneWayRequest,  ///< A request came that wants none.
+  SyncResponse,   ///< A response came, and its caller is blocked.
+  AsyncResponse,  ///< A response came, and nobody is blocked.
   StrayResponse,  ///< Its call is over.
-  OtherMessage,
-  Caught,
-  Sent,
+  OtherMessage,   ///< Neither a request nor a response came.
+  Caught,         ///< Something failed.
+  Sent,           ///< A message was written.
 };
 
 /// Where an event is handled.
@@ -45,8 +47,9 @@ inline constexpr auto kNames<Lane> = std::to_array<std::string_view>(
     {"io", "pool", "connection", "caller", "future_executor", "nowhere"});
 
 /// All that can be seen of one event.
+/// @threads A value. @java None.
 struct Delivery {
-  Lane lane = Lane::Nowhere;
+  Lane lane = Lane::Nowhere;      ///< Where the handler runs.
   bool repliesExhausted = false;  ///< The sender is told, with status 100, that the pool is full.
   bool throws = false;            ///< The IO thread gets Dubbo's ExecutionException.
 
@@ -54,6 +57,7 @@ struct Delivery {
 };
 
 /// What becomes of `event`. With `full`, the shared pool and the future's executor refuse tasks.
+/// @threads Safe. @java None.
 Delivery deliveryOf(Dispatcher dispatcher, Event event, bool full);
 
 }  // namespace poolbook::spec

@@ -19,6 +19,7 @@ namespace rules {
 
 /// @name Where a task goes, in every Java pool
 /// @{
+
 /// Fewer threads than core: start one, even if another is idle.
 inline constexpr Rule kBelowCore = "jdk.below-core";
 /// A pool that is shut down takes no task.
@@ -27,6 +28,7 @@ inline constexpr Rule kShutDown = "jdk.shut-down";
 
 /// @name Where a task goes, in the JDK's pool
 /// @{
+
 /// The queue has room, so the task goes there. An idle worker takes it at once.
 inline constexpr Rule kQueue = "jdk.queue";
 /// The task was queued but there is no thread at all: start one.
@@ -47,6 +49,7 @@ inline constexpr Rule kDiscardOldest = "jdk.discard-oldest";
 
 /// @name Where a task goes, in Tomcat's pool
 /// @{
+
 /// Exactly max threads: queue it.
 inline constexpr Rule kTomcatAtMax = "tomcat.at-max";
 /// No more submitted tasks than threads, so one must be idle: queue it for that one.
@@ -63,6 +66,7 @@ inline constexpr Rule kTomcatQueueFull = "tomcat.queue-full";
 
 /// @name Where a task goes, in Dubbo's eager pool
 /// @{
+
 /// The demand is below the number of threads, so one must be idle: queue it for that one.
 inline constexpr Rule kDubboIdleWorker = "dubbo.idle-worker";
 /// Fewer threads than max: the queue refuses on purpose, and the pool starts a thread.
@@ -77,6 +81,7 @@ inline constexpr Rule kDubboQueueFull = "dubbo.queue-full";
 
 /// @name The hardened pool, which also has kShutDown and the rules for a free worker
 /// @{
+
 /// A worker is idle: promise it the task.
 inline constexpr Rule kHardenedIdleWorker = "hardened.idle-worker";
 /// Fewer threads than max: start one.
@@ -93,6 +98,7 @@ inline constexpr Rule kHardenedMaxRaised = "hardened.max-raised";
 
 /// @name What a free worker does
 /// @{
+
 /// It leaves, because the pool is shut down and nothing is queued.
 inline constexpr Rule kExitOnShutdown = "jdk.exit-on-shutdown";
 /// It leaves at once, because there are more threads than max.
@@ -107,6 +113,7 @@ inline constexpr Rule kKeepAlive = "jdk.keep-alive";
 
 /// @name The rest
 /// @{
+
 /// A worker that a task's exception ended is replaced, even above core.
 inline constexpr Rule kReplaceFailed = "jdk.replace-failed";
 /// Raising core starts workers for queued tasks.
@@ -128,6 +135,7 @@ inline constexpr Rule kIllegalArgument = "jdk.illegal-argument";
 }  // namespace rules
 
 /// Every rule that can fire in a pool with this policy.
+/// @threads Safe. @java None.
 std::vector<Rule> rulesOf(Policy policy);
 
 }  // namespace poolbook::spec

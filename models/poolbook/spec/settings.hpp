@@ -10,18 +10,22 @@
 namespace poolbook::spec {
 
 /// Why a setting is refused.
+/// @threads A value. @java None.
 struct Objection {
   std::string setting;  ///< Its name in the protocol, such as `core`.
   std::string message;  ///< What is wrong, and what would be accepted.
 };
 
 /// The first thing wrong with `settings`, if anything is.
+/// @threads Safe. @java None.
 std::optional<Objection> objectionTo(const Settings& settings);
 
 /// Whether the pool can do without a queue, by direct hand-off.
+/// @threads Safe. @java None.
 bool allowsHandOff(Policy policy);
 
 /// Whether the pool starts its core threads when it is built.
+/// @threads Safe. @java None.
 bool prestartsCore(Policy policy);
 
 }  // namespace poolbook::spec

@@ -9,9 +9,11 @@
 
 namespace poolbook::spec {
 
-/// The hardened executor follows Dubbo 3.3.
+/// Dubbo27 is good for one wait, and Dubbo33 until it is shut down. The hardened executor follows
+/// the latter.
 enum class ThreadlessDesign : std::uint8_t { Dubbo27, Dubbo33 };
 
+/// One thing done to the executor.
 enum class ThreadlessOp : std::uint8_t {
   Post,       ///< Another thread gives it the next task. Tasks are numbered from 1.
   Wait,       ///< The caller enters `waitAndDrain`, unless it is in there already.
@@ -24,22 +26,28 @@ inline constexpr auto kNames<ThreadlessOp> =
     std::to_array<std::string_view>({"post", "wait", "interrupt", "shutdown"});
 
 /// Where each task has ended up, in order, once every thread is blocked.
+/// @threads A value. @java None.
 struct ThreadlessSnapshot {
-  std::vector<TaskId> ranOnCaller;
-  std::vector<TaskId> ranOnPoster;
-  std::vector<TaskId> ranOnSharedPool;
-  std::vector<TaskId> rejected;
-  bool callerIsBlocked = false;
+  std::vector<TaskId> ranOnCaller;      ///< Run inside `waitAndDrain`.
+  std::vector<TaskId> ranOnPoster;      ///< Run by the thread that shut it down.
+  std::vector<TaskId> ranOnSharedPool;  ///< Passed on, which only Dubbo 2.7 does.
+  std::vector<TaskId> rejected;         ///< `execute` threw.
+  bool callerIsBlocked = false;         ///< It is still inside `waitAndDrain`.
 
   bool operator==(const ThreadlessSnapshot&) const = default;
 };
 
+/// The executor as a value.
 /// No deadline passes, and no step overlaps another: the races are in `races/call_races.cpp`.
+/// @threads A value. @java None.
 class ThreadlessModel {
  public:
+  /// Nothing is queued, and the caller is not yet waiting.
   explicit ThreadlessModel(ThreadlessDesign design) : old_(design == ThreadlessDesign::Dubbo27) {}
 
+  /// Takes one step, with all that the threads then do.
   void apply(ThreadlessOp op);
+  /// What the real executor should show now.
   [[nodiscard]] const ThreadlessSnapshot& snapshot() const { return seen_; }
 
  private:

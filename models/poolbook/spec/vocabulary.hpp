@@ -11,6 +11,7 @@
 
 namespace poolbook::spec {
 
+/// The number by which steps and snapshots name a task.
 using TaskId = std::int64_t;
 
 /// Java's `Integer.MAX_VALUE`: the largest size or capacity.
@@ -22,64 +23,72 @@ inline constexpr std::int64_t kHandOff = 0;
 /// The most tasks in one Op::Burst.
 inline constexpr std::int64_t kLargestBurst = 4;
 
+/// Which pool: Jdk, Tomcat9, Tomcat11, DubboEager27, DubboEager33, or our own Hardened.
 enum class Policy : std::uint8_t { Jdk, Tomcat9, Tomcat11, DubboEager27, DubboEager33, Hardened };
+/// Which of the JDK's policies gets a refused task: Abort, CallerRuns, Discard or DiscardOldest.
 enum class Rejection : std::uint8_t { Abort, CallerRuns, Discard, DiscardOldest };
+/// Running until it is shut down, ShuttingDown while a task or worker is left, and then Terminated.
 enum class State : std::uint8_t { Running, ShuttingDown, Terminated };
 
+/// The kinds of Step.
 enum class Op : std::uint8_t {
-  Submit,
-  Finish,
-  Fail,
-  Idle,
-  SetCore,
-  SetMax,
-  CoreTimeout,
-  Prestart,
-  Remove,
-  Shutdown,
-  ShutdownNow,
-  Burst,
+  Submit,       ///< `execute` a new task.
+  Finish,       ///< A running task returns.
+  Fail,         ///< A running task throws.
+  Idle,         ///< Time passes until no more workers retire.
+  SetCore,      ///< `setCorePoolSize`
+  SetMax,       ///< `setMaximumPoolSize`
+  CoreTimeout,  ///< `allowCoreThreadTimeOut`
+  Prestart,     ///< `prestartAllCoreThreads`
+  Remove,       ///< `remove` a task from the queue.
+  Shutdown,     ///< `shutdown`
+  ShutdownNow,  ///< `shutdownNow`
+  Burst,        ///< `execute` several tasks, without letting the pool settle between them.
 };
 
+/// How a Step turned out. The first six are for a submit.
 enum class Outcome : std::uint8_t {
-  NewThread,
-  IdleThread,
-  Queued,
-  Rejected,
-  CallerRuns,
-  Discarded,
-  Ok,
-  IllegalArgument,
-  NotQueued,
+  NewThread,        ///< The task is running, and a thread was started.
+  IdleThread,       ///< The task is running, and none was started.
+  Queued,           ///< The task is waiting.
+  Rejected,         ///< `execute` threw.
+  CallerRuns,       ///< The submitter ran the task.
+  Discarded,        ///< The task was dropped.
+  Ok,               ///< Any other step that worked.
+  IllegalArgument,  ///< The pool refused a value.
+  NotQueued,        ///< `remove` did not find the task.
 };
 
 /// How a pool is built. The numbers are wide, so that they can hold a value that must be refused.
+/// @threads A value. @java None.
 struct Settings {
-  Policy policy = Policy::Jdk;
-  std::int64_t core = 1;
-  std::int64_t max = 1;
-  std::int64_t queue = kUnboundedQueue;
-  std::int64_t keepAliveMs = 60'000;
-  Rejection rejection = Rejection::Abort;
+  Policy policy = Policy::Jdk;             ///< Which pool.
+  std::int64_t core = 1;                   ///< From 0 to max.
+  std::int64_t max = 1;                    ///< From 1 to kLargestSize.
+  std::int64_t queue = kUnboundedQueue;    ///< A capacity, kUnboundedQueue or kHandOff.
+  std::int64_t keepAliveMs = 60'000;       ///< 0 or more.
+  Rejection rejection = Rejection::Abort;  ///< Only Policy::Jdk takes another.
 
   bool operator==(const Settings&) const = default;
 };
 
 /// One thing done to a pool. A task blocks until a Finish or Fail step ends it.
+/// @threads A value. @java None.
 struct Step {
-  Op op = Op::Idle;
+  Op op = Op::Idle;           ///< What is done.
   std::int64_t value = 0;     ///< The task, the size, or 1 to allow core timeout.
   std::vector<TaskId> tasks;  ///< Only for a burst.
 };
 
 /// A pool that has *settled*: every worker is inside a task, waiting for one, or gone.
+/// @threads A value. @java None.
 struct Snapshot {
-  State state = State::Running;
-  std::int64_t threads = 0;
-  std::vector<TaskId> running;  ///< Ascending.
-  std::vector<TaskId> queued;   ///< In queue order.
-  std::int64_t completed = 0;
-  std::int64_t largest = 0;
+  State state = State::Running;  ///< How far it is from terminating.
+  std::int64_t threads = 0;      ///< The pool size.
+  std::vector<TaskId> running;   ///< Ascending.
+  std::vector<TaskId> queued;    ///< In queue order.
+  std::int64_t completed = 0;    ///< Tasks that returned or threw on a worker.
+  std::int64_t largest = 0;      ///< The most threads at one time.
 
   bool operator==(const Snapshot&) const = default;
 };
@@ -106,12 +115,15 @@ inline constexpr auto kNames<Outcome> = std::to_array<std::string_view>(
     {"new_thread", "idle_thread", "queued", "rejected", "caller_runs", "discarded", "ok",
      "illegal_argument", "not_queued"});
 
+/// The protocol's word for `value`.
+/// @threads Safe. @java None.
 template <class Enum>
 constexpr std::string_view nameOf(Enum value) {
   return kNames<Enum>.at(static_cast<std::size_t>(value));
 }
 
 /// The value with exactly this name, if there is one.
+/// @threads Safe. @java None.
 template <class Enum>
 constexpr std::optional<Enum> valueNamed(std::string_view name) {
   for (std::size_t i = 0; i < kNames<Enum>.size(); ++i) {
@@ -123,6 +135,7 @@ constexpr std::optional<Enum> valueNamed(std::string_view name) {
 }
 
 /// Every value of `Enum`.
+/// @threads Safe. @java None.
 template <class Enum>
 std::vector<Enum> allOf() {
   std::vector<Enum> values(kNames<Enum>.size());

@@ -15,6 +15,9 @@ class DefaultFuture;
 ///
 /// That thread had nothing to do but wait. Letting it handle its own response means that no pool
 /// has to, however many responses come at once.
+///
+/// @threads Any thread may post a task or shut it down. Only the caller drains it.
+/// @java None: each version of Dubbo has just its own `ThreadlessExecutor`.
 class CallerExecutor : public jdk::ExecutorService {
  public:
   /// Called when the call's future is made, before any other thread can see this executor.
@@ -31,8 +34,11 @@ class CallerExecutor : public jdk::ExecutorService {
 
   /// Always false, at once.
   bool awaitTermination(sync::Duration /*timeout*/) final { return false; }
+  /// The same as `shutdownNow`.
   void shutdown() final { shutdownNow(); }
+  /// The same as `shutdownNow`.
   void close() final { shutdown(); }
+  /// The same as `isShutdown`.
   [[nodiscard]] bool isTerminated() const final { return isShutdown(); }
 };
 

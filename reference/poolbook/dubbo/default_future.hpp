@@ -15,21 +15,26 @@
 namespace poolbook::dubbo {
 
 /// Completed once, by a response, a timeout or the loss of its connection. PendingFutures makes
-/// these. Any thread may call any function.
+/// these.
+/// @threads Safe. @java `DefaultFuture`
 class DefaultFuture {
  public:
+  /// Is given the future once it is done.
   using Callback = std::function<void(const DefaultFuture&)>;
 
   /// `executor`, which may be null, is where the response should be handled.
   DefaultFuture(std::uint64_t id, std::shared_ptr<jdk::ExecutorService> executor);
 
+  /// The id of its request.
   [[nodiscard]] std::uint64_t getId() const { return id_; }
+  /// Where the response should be handled, or null.
   [[nodiscard]] const std::shared_ptr<jdk::ExecutorService>& getExecutor() const {
     return executor_;
   }
   /// The executor if the call is synchronous, and otherwise null.
   [[nodiscard]] CallerExecutor* getCallerExecutor() const { return callerExecutor_; }
 
+  /// Whether it has a result or a failure.
   [[nodiscard]] bool isDone() const;
 
   /// Waits for the response's data. For a synchronous call use AsyncRpcResult, or nobody will
@@ -43,8 +48,9 @@ class DefaultFuture {
   /// the callback throws goes to that thread's uncaught-exception handler.
   void whenComplete(Callback callback);
 
-  /// Both say whether they came first. A later one changes nothing.
+  /// Ends the call with the response's data or error. If it is done already, returns false.
   bool complete(const Response& response);
+  /// Ends the call with `failure`. If it is done already, returns false.
   bool completeExceptionally(const jdk::ExecutionException& failure);
 
  private:
@@ -63,9 +69,11 @@ class DefaultFuture {
 };
 
 /// What a caller holds while its call is in flight.
+/// @threads In a synchronous call, only the caller may `get`. Otherwise it is safe.
+/// @java `AsyncRpcResult`
 class AsyncRpcResult {
  public:
-  /// @throws jdk::NullPointerException
+  /// Shares `future`. @throws jdk::NullPointerException if it is null.
   explicit AsyncRpcResult(std::shared_ptr<DefaultFuture> future);
 
   /// In a synchronous call, first runs what is posted to the call's executor: that is where the
@@ -73,6 +81,7 @@ class AsyncRpcResult {
   std::string get(sync::Duration timeout = sync::Duration::max(),
                   sync::Where where = sync::Where::current()) const;
 
+  /// The future that `get` waits for.
   [[nodiscard]] DefaultFuture& getResponseFuture() const { return *future_; }
 
  private:

@@ -14,7 +14,8 @@ namespace poolbook::dubbo {
 /// Receives warnings. It may be called from several threads at once. Null logs nothing.
 using Logger = std::function<void(const std::string&)>;
 
-/// The default Logger.
+/// The default Logger: one line for each warning.
+/// @threads Safe. @java Dubbo's `Logger.warn`.
 inline void logToStandardError(const std::string& warning) {
   std::fputs(("warning: " + warning + "\n").c_str(), stderr);
 }

@@ -18,12 +18,17 @@ namespace poolbook::dubbo {
 /// Three things can end a call: its response, its timeout, and the loss of its connection.
 /// Whichever takes the call out of this table first wins. This class is Dubbo 3.3's.
 ///
-/// Any thread may call any function. It owns the timer's thread. Destroy it only after the pools
-/// that handle its responses; futures that are still pending then stay pending.
+/// It owns the timer's thread. Destroy it only after the pools that handle its responses; futures
+/// that are still pending then stay pending.
+///
+/// @threads Safe.
+/// @java The static members of `DefaultFuture` in Dubbo 3.3.
 class PendingFutures {
  public:
+  /// How long a call may take, unless it says otherwise.
   static constexpr std::chrono::milliseconds kDefaultTimeout{1000};
 
+  /// An empty table. `logger` hears of responses that come too late.
   explicit PendingFutures(Logger logger = logToStandardError) : logger_(std::move(logger)) {}
   virtual ~PendingFutures() { stopTimer(); }
   PendingFutures(const PendingFutures&) = delete;
@@ -37,6 +42,7 @@ class PendingFutures {
 
   /// Null if the call is not pending.
   [[nodiscard]] std::shared_ptr<DefaultFuture> getFuture(std::uint64_t id) const;
+  /// The number of pending calls.
   [[nodiscard]] std::size_t size() const;
 
   /// Notes that the request has left, which makes a timeout the server's and not the client's.

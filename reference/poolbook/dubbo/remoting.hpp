@@ -16,40 +16,47 @@ namespace poolbook::dubbo {
 
 /// A response's status, with Dubbo's numbers.
 enum class Status : std::uint8_t {
-  Ok = 20,
-  ClientTimeout = 30,  ///< The request was never sent.
-  ServerTimeout = 31,  ///< It was sent, and no response came.
-  ChannelInactive = 35,
-  BadResponse = 50,
-  ServiceError = 70,
-  ServerError = 80,
-  ClientError = 90,
-  ThreadPoolExhausted = 100,
+  Ok = 20,                    ///< The data is the result.
+  ClientTimeout = 30,         ///< The request was never sent.
+  ServerTimeout = 31,         ///< It was sent, and no response came.
+  ChannelInactive = 35,       ///< The connection closed first.
+  BadResponse = 50,           ///< The response could not be encoded or decoded.
+  ServiceError = 70,          ///< The service threw, or there is none.
+  ServerError = 80,           ///< The request never reached the service.
+  ClientError = 90,           ///< The call failed on the consumer's side.
+  ThreadPoolExhausted = 100,  ///< The provider's pool refused the request.
 };
 
+/// What a consumer sends to a provider.
+/// @threads A value. @java `Request`
 struct Request {
-  std::uint64_t id = 0;
-  std::string data;
-  bool twoWay = true;  ///< Whether the sender waits for a response.
-  bool heartbeat = false;
+  std::uint64_t id = 0;    ///< Pairs it with its response.
+  std::string data;        ///< What the service is given.
+  bool twoWay = true;      ///< Whether the sender waits for a response.
+  bool heartbeat = false;  ///< It only asks whether the other end is alive.
 };
 
+/// What a provider sends back.
+/// @threads A value. @java `Response`
 struct Response {
-  std::uint64_t id = 0;  ///< That of its request.
-  Status status = Status::Ok;
-  std::string data;  ///< The result, or else the error's text.
-  bool heartbeat = false;
+  std::uint64_t id = 0;        ///< That of its request.
+  Status status = Status::Ok;  ///< Whether the call worked, and if not, why.
+  std::string data;            ///< The result, or else the error's text.
+  bool heartbeat = false;      ///< It answers a heartbeat.
 };
 
 /// A string stands for any other message, such as a telnet command.
 using Message = std::variant<Request, Response, std::string>;
 
 /// A call failed on its way, or at the other end.
+/// @threads A value. @java `RemotingException`
 class RemotingException : public std::runtime_error {
  public:
+  /// `message` is what `what()` returns.
   RemotingException(Status status, const std::string& message)
       : std::runtime_error(message), status_(status) {}
 
+  /// The kind of failure.
   [[nodiscard]] Status getStatus() const { return status_; }
 
  private:
@@ -57,14 +64,18 @@ class RemotingException : public std::runtime_error {
 };
 
 /// Dubbo's own timeout, which the timer gives to a future. It is not jdk::TimeoutException.
+/// @threads A value. @java `org.apache.dubbo.remoting.TimeoutException`
 class TimeoutException : public RemotingException {
  public:
   using RemotingException::RemotingException;
 };
 
 /// A dispatcher could not hand an event to its pool. It is not jdk::ExecutionException.
+/// @threads A value.
+/// @java `org.apache.dubbo.remoting.ExecutionException`
 class ExecutionException : public RemotingException {
  public:
+  /// Its status is always Status::ServerError.
   ExecutionException(const std::string& message, std::optional<Request> request,
                      bool rejected = true)
       : RemotingException(Status::ServerError, message),
@@ -83,7 +94,9 @@ class ExecutionException : public RemotingException {
   bool rejected_;
 };
 
-/// One connection. Any thread may call it.
+/// One connection.
+/// @threads Safe, and a subclass must be too.
+/// @java `Channel`
 class Channel {
  public:
   virtual ~Channel() = default;
@@ -95,24 +108,35 @@ class Channel {
   [[nodiscard]] virtual std::string describe() const = 0;
 };
 
+/// Keeps a channel alive while one of its events waits in a queue.
 using ChannelPtr = std::shared_ptr<Channel>;
 
 /// The five events of a channel. A transport calls these on its IO thread, and a dispatcher decides
 /// which of them move to another.
+/// @threads A subclass must be safe: even one channel's events can come on several threads at once.
+/// @java `ChannelHandler`
 class ChannelHandler {
  public:
   virtual ~ChannelHandler() = default;
 
+  /// The channel has opened.
   virtual void connected(const ChannelPtr& channel) = 0;
+  /// The channel has closed.
   virtual void disconnected(const ChannelPtr& channel) = 0;
+  /// A message has been written to the channel.
   virtual void sent(const ChannelPtr& channel, const Message& message) = 0;
+  /// A message has arrived.
   virtual void received(const ChannelPtr& channel, const Message& message) = 0;
+  /// The channel failed, or the handling of another event threw.
   virtual void caught(const ChannelPtr& channel, const std::exception_ptr& error) = 0;
 };
 
 /// Passes every event on to another handler, on the same thread.
+/// @threads Safe if the next handler is.
+/// @java `AbstractChannelHandlerDelegate`
 class ChannelHandlerDelegate : public ChannelHandler {
  public:
+  /// `next` must not be null.
   explicit ChannelHandlerDelegate(std::shared_ptr<ChannelHandler> next) : next_(std::move(next)) {}
 
   void connected(const ChannelPtr& channel) override { next_->connected(channel); }
@@ -128,6 +152,7 @@ class ChannelHandlerDelegate : public ChannelHandler {
   }
 
  protected:
+  /// The handler that events are passed to.
   [[nodiscard]] const std::shared_ptr<ChannelHandler>& next() const { return next_; }
 
  private:

@@ -12,6 +12,9 @@
 namespace poolbook::dubbo {
 
 /// A queue, and one slot that says who is waiting: nobody, a thread, or "shut down".
+/// @threads Any thread may post a task or shut it down, with the races that are noted below. Only
+/// one can wait.
+/// @java `ThreadlessExecutor` in Dubbo 3.3.
 class ThreadlessExecutor : public CallerExecutor {
  public:
   /// What a task throws is logged and dropped.

@@ -13,18 +13,26 @@ namespace poolbook::dubbo {
 ///
 /// Every part is optional. Keys are case-sensitive, nothing is percent-decoded, and the last of a
 /// repeated key wins. A key `default.x` supplies `x` where that is missing.
+///
+/// @threads A value. @java Dubbo's `URL`.
 class Url {
  public:
+  /// Each key with its value.
   using Parameters = std::map<std::string, std::string, std::less<>>;
 
+  /// Parses `text`.
   /// @throws jdk::IllegalArgumentException if the text is empty or the port is not a number.
   static Url valueOf(std::string_view text);
 
+  /// What comes before `://`, or empty.
   [[nodiscard]] const std::string& getProtocol() const { return protocol_; }
+  /// The host without its port, or empty.
   [[nodiscard]] const std::string& getHost() const { return host_; }
   /// 0 if there is none.
   [[nodiscard]] int getPort() const { return port_; }
+  /// The path without its first slash, or empty.
   [[nodiscard]] const std::string& getPath() const { return path_; }
+  /// All that comes after the `?`.
   [[nodiscard]] const Parameters& getParameters() const { return parameters_; }
 
   /// The parameter's value, or `fallback` if it is missing or empty.

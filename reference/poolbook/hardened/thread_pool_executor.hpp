@@ -15,10 +15,14 @@
 
 namespace poolbook::hardened {
 
+/// How a hardened pool is built. Every field has a default.
+/// @threads A value. @java None.
 struct ThreadPoolOptions {
   /// Idle workers do not retire below this. It starts no thread.
   int corePoolSize = 0;
+  /// The pool grows to this before it queues.
   int maximumPoolSize = 200;
+  /// How long a worker above core stays idle before it retires.
   sync::Duration keepAliveTime = std::chrono::seconds(60);
   /// How many tasks may wait once the pool is at max. With 0, none may.
   int queueCapacity = jdk::kUnbounded;
@@ -46,11 +50,16 @@ struct ThreadPoolOptions {
 /// uncaught-exception handler.
 ///
 /// Make one with `jdk::makePool<hardened::ThreadPoolExecutor>`.
+///
+/// @threads Safe, from the pool's own tasks too.
+/// @java None.
 class ThreadPoolExecutor : public jdk::ThreadPool {
  public:
-  using Options = ThreadPoolOptions;
+  using Options = ThreadPoolOptions;  ///< What jdk::makePool takes.
 
-  /// @throws jdk::IllegalArgumentException, jdk::NullPointerException
+  /// Starts no thread.
+  /// @throws jdk::IllegalArgumentException for a size, capacity or keep-alive out of range.
+  /// @throws jdk::NullPointerException if the factory is null.
   explicit ThreadPoolExecutor(Options options = {});
 
   void execute(const jdk::Task& task) override;

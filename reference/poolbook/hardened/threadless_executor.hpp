@@ -13,6 +13,8 @@ namespace poolbook::hardened {
 /// Dubbo 3.3's contract, with one lock in place of its slot. Under every schedule:
 ///  - A task is either rejected, or runs exactly once.
 ///  - Shutdown releases the waiter at once.
+/// @threads Safe.
+/// @java None. It keeps the contract of Dubbo 3.3's `ThreadlessExecutor`.
 class ThreadlessExecutor : public dubbo::CallerExecutor {
  public:
   /// What a task throws is logged and dropped.
@@ -23,6 +25,7 @@ class ThreadlessExecutor : public dubbo::CallerExecutor {
   /// @throws jdk::InterruptedException, even if tasks are queued.
   void waitAndDrain(sync::Deadline deadline);
 
+  /// Queues the task for the next `waitAndDrain`.
   /// @throws jdk::RejectedExecutionException after shutdown.
   void execute(const jdk::Task& task) override;
 
@@ -47,6 +50,7 @@ class ThreadlessExecutor : public dubbo::CallerExecutor {
 };
 
 /// Under every schedule, every call completes and leaves the table.
+/// @threads Safe. @java None.
 class PendingFutures : public dubbo::PendingFutures {
  public:
   using dubbo::PendingFutures::PendingFutures;

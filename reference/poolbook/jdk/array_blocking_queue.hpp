@@ -16,8 +16,11 @@ namespace poolbook::jdk {
 /// `take` and the timed calls throw InterruptedException when the flag is set on entry, even if
 /// they would not have had to wait. Waiting takers are woken oldest first; in a fair queue, no
 /// newcomer can get ahead of one that has been woken.
+///
+/// @threads Safe. @java `ArrayBlockingQueue<Runnable>`
 class ArrayBlockingQueue : public BlockingQueue {
  public:
+  /// An empty queue with room for `capacity` tasks.
   /// @throws IllegalArgumentException unless `capacity` is positive.
   explicit ArrayBlockingQueue(int capacity, sync::Fairness fairness = sync::Fairness::Unfair);
 

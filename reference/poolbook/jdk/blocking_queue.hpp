@@ -19,7 +19,7 @@ inline constexpr int kUnbounded = std::numeric_limits<int>::max();
 /// Picks tasks out of a queue.
 using TaskFilter = std::function<bool(const Task&)>;
 
-/// Java's `BlockingQueue<Runnable>`. Any thread may call any function.
+/// Where tasks wait for a worker.
 ///
 /// |        | at once       | with a timeout         | waiting for ever |
 /// |--------|---------------|------------------------|------------------|
@@ -31,6 +31,9 @@ using TaskFilter = std::function<bool(const Task&)>;
 ///
 /// The pool decides between queueing and growing by the result of `offer(task)` and nothing else.
 /// Tomcat and Dubbo change the pool's whole policy by overriding that one function.
+///
+/// @threads Safe, and a subclass must be too.
+/// @java `BlockingQueue<Runnable>`
 class BlockingQueue {
  public:
   BlockingQueue() = default;
@@ -63,10 +66,12 @@ class BlockingQueue {
   [[nodiscard]] virtual Task peek() const = 0;
   /// A copy of the contents. A FIFO queue lists them head first.
   [[nodiscard]] virtual std::vector<Task> toArray() const = 0;
+  /// How many tasks are in the queue.
   [[nodiscard]] virtual int size() const = 0;
   /// How many more tasks would fit now.
   [[nodiscard]] virtual int remainingCapacity() const = 0;
 
+  /// Whether the size is 0.
   [[nodiscard]] bool isEmpty() const { return size() == 0; }
 };
 

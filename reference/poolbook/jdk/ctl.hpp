@@ -26,6 +26,10 @@ enum class RunState : std::int8_t {
 };
 // [/run-state]
 
+/// @class Ctl
+/// @threads A value. The pool shares it through a sync::Atomic.
+/// @java The `ctl` field of `ThreadPoolExecutor`, with `runStateOf` and `workerCountOf`.
+
 // [ctl]
 /// One reading of `ctl`.
 ///
@@ -39,27 +43,31 @@ enum class RunState : std::int8_t {
 /// before that worker is gone.
 class Ctl {
  public:
-  static constexpr int kCountBits = 29;
-  static constexpr std::int32_t kCountMask = (1 << kCountBits) - 1;
+  static constexpr int kCountBits = 29;                              ///< The width of the count.
+  static constexpr std::int32_t kCountMask = (1 << kCountBits) - 1;  ///< The largest count.
 
   /// `workerCount` must be from 0 to kCountMask.
   constexpr explicit Ctl(RunState state = RunState::Running, int workerCount = 0)
       : bits_((static_cast<std::int32_t>(state) << kCountBits) | workerCount) {}
 
-  [[nodiscard]] constexpr std::int32_t bits() const { return bits_; }
+  [[nodiscard]] constexpr std::int32_t bits() const { return bits_; }  ///< The whole word.
+  /// The top three bits.
   [[nodiscard]] constexpr RunState runState() const {
     return static_cast<RunState>(bits_ >> kCountBits);
   }
-  [[nodiscard]] constexpr int workerCount() const { return bits_ & kCountMask; }
+  [[nodiscard]] constexpr int workerCount() const { return bits_ & kCountMask; }  ///< The other 29.
 
   /// The state is in the top bits, so comparing whole words compares states. The comparison must
   /// be signed: Running is the one negative state.
   [[nodiscard]] constexpr bool isAtLeast(RunState state) const { return bits_ >= Ctl(state).bits_; }
+  /// Whether new tasks are accepted.
   [[nodiscard]] constexpr bool isRunning() const { return !isAtLeast(RunState::Shutdown); }
 
+  /// The same state, with one more slot taken.
   [[nodiscard]] constexpr Ctl withOneMoreWorker() const {
     return Ctl(runState(), workerCount() + 1);
   }
+  /// The same state, with one slot given back.
   [[nodiscard]] constexpr Ctl withOneFewerWorker() const {
     return Ctl(runState(), workerCount() - 1);
   }
@@ -77,6 +85,7 @@ class Ctl {
 // [/ctl]
 
 /// Java's name for the state, such as `"RUNNING"`.
+/// @threads Safe. @java None.
 constexpr const char* toString(RunState state) {
   switch (state) {
     case RunState::Running:
@@ -94,6 +103,7 @@ constexpr const char* toString(RunState state) {
 }
 
 /// The word decoded, such as `"RUNNING, count 2"`.
+/// @threads Safe. @java None.
 inline std::string toString(Ctl ctl) {
   return std::string(toString(ctl.runState())) + ", count " + std::to_string(ctl.workerCount());
 }

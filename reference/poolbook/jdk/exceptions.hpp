@@ -19,8 +19,10 @@ using sync::InterruptedException;
 using sync::NullPointerException;
 
 /// An executor would not accept a task.
+/// @threads A value. @java `RejectedExecutionException`
 class RejectedExecutionException : public std::runtime_error {
  public:
+  /// `cause` may be null.
   explicit RejectedExecutionException(const std::string& message = "task rejected",
                                       std::exception_ptr cause = nullptr)
       : std::runtime_error(message), cause_(std::move(cause)) {}
@@ -33,8 +35,10 @@ class RejectedExecutionException : public std::runtime_error {
 };
 
 /// The task behind a future threw.
+/// @threads A value. @java `java.util.concurrent.ExecutionException`
 class ExecutionException : public std::runtime_error {
  public:
+  /// `cause` must not be null.
   explicit ExecutionException(const std::exception_ptr& cause)
       : std::runtime_error("the task failed: " + sync::messageOf(cause)),
         cause_(std::make_shared<const std::exception_ptr>(cause)) {}
@@ -49,18 +53,23 @@ class ExecutionException : public std::runtime_error {
 };
 
 /// The future was cancelled, so it has no result.
+/// @threads A value. @java `CancellationException`
 class CancellationException : public IllegalStateException {
  public:
+  /// The message is always the same.
   CancellationException() : IllegalStateException("the task was cancelled") {}
 };
 
 /// A timed wait ran out.
+/// @threads A value. @java `java.util.concurrent.TimeoutException`
 class TimeoutException : public std::runtime_error {
  public:
+  /// The message is always the same.
   TimeoutException() : std::runtime_error("timed out") {}
 };
 
 /// A priority queue was given a task that it cannot compare.
+/// @threads A value. @java `ClassCastException`
 class ClassCastException : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;

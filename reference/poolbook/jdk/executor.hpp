@@ -7,6 +7,8 @@
 namespace poolbook::jdk {
 
 /// Anything that tasks can be handed to.
+/// @threads Safe, and a subclass must be too.
+/// @java `Executor`
 class Executor {
  public:
   Executor() = default;

@@ -16,7 +16,8 @@
 
 namespace poolbook::jdk {
 
-/// An Executor that gives results and can be shut down. Any thread may call any function.
+/// An Executor that gives results and can be shut down.
+/// @threads Safe. @java `ExecutorService` and `AbstractExecutorService`.
 class ExecutorService : public Executor {
  public:
   /// Stops accepting tasks. Those already queued still run. It does not wait.
@@ -26,7 +27,9 @@ class ExecutorService : public Executor {
   /// The returned tasks are not cancelled: a future among them stays pending.
   virtual std::vector<Task> shutdownNow() = 0;
 
+  /// Whether `shutdown` or `shutdownNow` has been called.
   [[nodiscard]] virtual bool isShutdown() const = 0;
+  /// Whether it is shut down, with no task and no worker left.
   [[nodiscard]] virtual bool isTerminated() const = 0;
 
   /// Waits for termination, and returns false if the timeout comes first.

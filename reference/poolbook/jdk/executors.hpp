@@ -9,15 +9,18 @@
 namespace poolbook::jdk {
 
 /// `threads` workers and an unbounded queue. Under overload the queue grows without limit.
+/// @threads Safe. @java `Executors.newFixedThreadPool`
 Pool<ThreadPoolExecutor> newFixedThreadPool(int threads,
                                             ThreadFactory factory = defaultThreadFactory());
 
 /// Hands each task to an idle worker, or else starts one; a worker retires after 60 idle seconds.
 /// Under overload the number of threads grows without limit.
+/// @threads Safe. @java `Executors.newCachedThreadPool`
 Pool<ThreadPoolExecutor> newCachedThreadPool(ThreadFactory factory = defaultThreadFactory());
 
 /// Runs tasks one at a time, in order. It is a fixed pool of one, behind a wrapper that hides the
 /// setters so that nobody can break that promise. Dropping it is like dropping a Pool.
+/// @threads Safe. @java `Executors.newSingleThreadExecutor`
 std::unique_ptr<ExecutorService> newSingleThreadExecutor(
     ThreadFactory factory = defaultThreadFactory());
 

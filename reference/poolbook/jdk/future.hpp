@@ -48,7 +48,9 @@ class ResultSlot<void> {
 
 }  // namespace detail
 
-/// Java's `Future<T>`: a FutureTask and the value that it produces. Copies share both.
+/// A FutureTask and the value that it produces. Copies share both.
+/// @threads Safe, except that only one thread may assign to it, or move a move-only value out.
+/// @java `Future<T>`
 template <class T>
 class Future {
  public:
@@ -89,7 +91,9 @@ class Future {
   /// See FutureTask::cancel.
   bool cancel(bool mayInterruptIfRunning) const { return task_->cancel(mayInterruptIfRunning); }
 
+  /// Whether the task has returned, thrown or been cancelled.
   [[nodiscard]] bool isDone() const { return task_->isDone(); }
+  /// Whether `cancel` came before the task ended.
   [[nodiscard]] bool isCancelled() const { return task_->isCancelled(); }
 
   /// The wrapper that a pool queues. This is what `remove` needs, and what `shutdownNow` returns.
@@ -100,6 +104,7 @@ class Future {
   std::shared_ptr<FutureTask> task_;
 };
 
+/// Lets `Future(function)` work out its own `T`.
 template <std::invocable Function>
 Future(Function) -> Future<ResultOf<Function>>;
 

@@ -11,7 +11,7 @@
 
 namespace poolbook::jdk {
 
-/// Java's `FutureTask`, without the value: Future adds that. Any thread may call any function.
+/// A task that runs at most once, and remembers how it ended. Future adds the value.
 ///
 ///     New -> Completing -> Normal          the callable returned
 ///     New -> Completing -> Exceptional     the callable threw
@@ -19,8 +19,12 @@ namespace poolbook::jdk {
 ///     New -> Interrupting -> Interrupted   cancel(true)
 ///
 /// There is no state for "running". A running task is still New, which is why it can be cancelled.
+///
+/// @threads Safe. @java `FutureTask`
 class FutureTask : public Runnable {
  public:
+  /// It starts as New, and ends as Normal, Exceptional, Cancelled or Interrupted. Completing and
+  /// Interrupting last only while the outcome is stored, or the interrupt sent.
   enum class State : std::uint8_t {
     New,
     Completing,
@@ -31,6 +35,7 @@ class FutureTask : public Runnable {
     Interrupted,
   };
 
+  /// Wraps `callable`, and does not run it.
   /// @throws NullPointerException if `callable` is null.
   explicit FutureTask(Task callable);
 
@@ -49,8 +54,11 @@ class FutureTask : public Runnable {
   void get(sync::Deadline deadline = sync::Deadline::never(),
            sync::Where where = sync::Where::current());
 
+  /// The state now, which Java keeps private.
   [[nodiscard]] State getState() const { return state_.load(); }
+  /// Whether it has returned, thrown or been cancelled.
   [[nodiscard]] bool isDone() const { return getState() != State::New; }
+  /// Whether `cancel` came before it ended.
   [[nodiscard]] bool isCancelled() const { return getState() >= State::Cancelled; }
 
  protected:
@@ -75,6 +83,7 @@ class FutureTask : public Runnable {
 };
 
 /// Java's name for the state, such as `"NEW"`.
+/// @threads Safe. @java None.
 const char* toString(FutureTask::State state);
 
 }  // namespace poolbook::jdk

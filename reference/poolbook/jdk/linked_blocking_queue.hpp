@@ -15,8 +15,11 @@ namespace poolbook::jdk {
 ///
 /// `take` and the timed calls throw InterruptedException when the flag is set on entry, even if
 /// they would not have had to wait. Waiting takers are woken oldest first.
+///
+/// @threads Safe. @java `LinkedBlockingQueue<Runnable>`
 class LinkedBlockingQueue : public BlockingQueue {
  public:
+  /// An empty queue with room for `capacity` tasks.
   /// @throws IllegalArgumentException unless `capacity` is positive.
   explicit LinkedBlockingQueue(int capacity = kUnbounded);
   ~LinkedBlockingQueue() override;

@@ -12,7 +12,9 @@
 
 namespace poolbook::jdk {
 
-/// A Runnable with an order of its own: Java's `Comparable`.
+/// A Runnable with an order of its own.
+/// @threads Any thread that uses the queue may call runsBefore, with the queue's lock held.
+/// @java A `Runnable` that is also `Comparable`.
 class ComparableRunnable : public Runnable {
  public:
   /// Whether this task should be taken before `other`.
@@ -24,6 +26,8 @@ class ComparableRunnable : public Runnable {
 /// It never refuses an offer, so a pool that uses it never grows past core. Inserting never waits
 /// and ignores the interrupt flag; `take` and timed `poll` throw if the flag is set on entry.
 /// If a comparison throws, the queue is left as it was.
+///
+/// @threads Safe. @java `PriorityBlockingQueue<Runnable>`
 class PriorityBlockingQueue : public BlockingQueue {
  public:
   /// Whether the first task should be taken before the second.

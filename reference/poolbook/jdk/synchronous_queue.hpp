@@ -19,8 +19,11 @@ namespace poolbook::jdk {
 /// An unfair queue serves the newest waiter, which lets the others reach their keep-alive and
 /// retire. A fair queue serves the oldest. A call throws InterruptedException only if nobody is
 /// there to meet it.
+///
+/// @threads Safe. @java `SynchronousQueue<Runnable>`
 class SynchronousQueue : public BlockingQueue {
  public:
+  /// `fairness` says which waiter is served first.
   explicit SynchronousQueue(sync::Fairness fairness = sync::Fairness::Unfair)
       : fairness_(fairness) {}
 

@@ -14,6 +14,8 @@
 namespace poolbook::jdk {
 
 /// Something to run. Derive from it when a task needs fields that others read, such as a priority.
+/// @threads Up to the subclass. One that is submitted twice may run on two threads at once.
+/// @java `Runnable`
 class Runnable {
  public:
   Runnable() = default;
@@ -21,6 +23,7 @@ class Runnable {
   Runnable& operator=(const Runnable&) = delete;
   virtual ~Runnable() = default;
 
+  /// Does the work, on the calling thread.
   virtual void run() = 0;
 };
 
@@ -57,9 +60,13 @@ bool isNull([[maybe_unused]] const Function& function) {
 ///
 /// `std::function` would not do. A pool has to find one particular task in its queue again, so
 /// tasks need an identity: copies of a Task are equal, and two made separately are not.
+///
+/// @threads A value. Copies share the Runnable, and do nothing to guard it.
+/// @java A reference to a `Runnable`.
 class Task {
  public:
   Task() = default;
+  /// The null task, which is also the default.
   Task(std::nullptr_t) {}
 
   /// Wraps a lambda or any other callable, which may be move-only. Its result is ignored.
@@ -70,6 +77,7 @@ class Task {
     }
   }
 
+  /// Shares a Runnable of your own.
   template <std::derived_from<Runnable> Derived>
   Task(std::shared_ptr<Derived> runnable) : runnable_(std::move(runnable)) {}
 
@@ -85,13 +93,14 @@ class Task {
     return dynamic_cast<Derived*>(runnable_.get());
   }
 
-  /// @throws sync::NullPointerException if the task is null.
+  /// Does nothing to a real task. @throws sync::NullPointerException if the task is null.
   void requireNonNull() const {
     if (!runnable_) {
       throw sync::NullPointerException("the task is null");
     }
   }
 
+  /// Whether it is not null.
   explicit operator bool() const { return runnable_ != nullptr; }
   bool operator==(const Task&) const = default;
 

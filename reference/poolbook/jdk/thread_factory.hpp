@@ -18,11 +18,13 @@ namespace poolbook::jdk {
 using ThreadFactory = std::function<sync::ThreadPtr(sync::Thread::Body)>;
 
 /// Gives out `options` with a number from 1 added to the name. Copies share the count.
+/// @threads Safe. @java The counter in a `ThreadFactory`.
 class ThreadNamer {
  public:
+  /// `options.name` is the prefix of every name.
   explicit ThreadNamer(sync::ThreadOptions options);
 
-  /// The options for the next thread. Any thread may call it.
+  /// The options for the next thread.
   [[nodiscard]] sync::ThreadOptions next() const;
 
  private:
@@ -32,9 +34,13 @@ class ThreadNamer {
 };
 
 /// A factory of plain threads with these options, numbered from 1 after `options.name`.
+/// @threads Safe, and so is the factory.
+/// @java None.
 ThreadFactory numberedThreadFactory(sync::ThreadOptions options);
 
-/// Java's `Executors.defaultThreadFactory`: threads named `pool-P-thread-T`, both counted from 1.
+/// A factory of threads named `pool-P-thread-T`, both counted from 1.
+/// @threads Safe, and so is the factory.
+/// @java `Executors.defaultThreadFactory`
 ThreadFactory defaultThreadFactory();
 
 }  // namespace poolbook::jdk

@@ -19,7 +19,9 @@ namespace detail {
 struct PoolOwner;
 }
 
-/// The calls that all the pools share. Any thread may make any of them, a pool's own tasks too.
+/// The calls that all the pools share.
+/// @threads Safe, from the pool's own tasks too.
+/// @java None: these are methods of `ThreadPoolExecutor`.
 class ThreadPool : public ExecutorService {
  public:
   /// @name Live resizing
@@ -40,10 +42,15 @@ class ThreadPool : public ExecutorService {
   /// Applies from the next thread. @throws NullPointerException
   virtual void setThreadFactory(ThreadFactory factory) = 0;
 
+  /// The size below which idle workers stay, unless core threads may time out.
   [[nodiscard]] virtual int getCorePoolSize() const = 0;
+  /// The size at which the pool stops growing.
   [[nodiscard]] virtual int getMaximumPoolSize() const = 0;
+  /// See setKeepAliveTime.
   [[nodiscard]] virtual sync::Duration getKeepAliveTime() const = 0;
+  /// See allowCoreThreadTimeOut. It is false at first.
   [[nodiscard]] virtual bool allowsCoreThreadTimeOut() const = 0;
+  /// A copy of the factory.
   [[nodiscard]] virtual ThreadFactory getThreadFactory() const = 0;
   /// @}
 
@@ -70,6 +77,7 @@ class ThreadPool : public ExecutorService {
   [[nodiscard]] virtual std::int64_t getCompletedTaskCount() const = 0;
   /// Completed, active and queued tasks together. It falls when a task is removed.
   [[nodiscard]] virtual std::int64_t getTaskCount() const = 0;
+  /// The number of tasks in the queue.
   [[nodiscard]] virtual int getQueueSize() const = 0;
   /// A copy of the queue's contents.
   [[nodiscard]] virtual std::vector<Task> getQueuedTasks() const = 0;
@@ -122,6 +130,8 @@ using Pool = std::unique_ptr<T, detail::PoolOwner>;
 ///
 ///     auto pool = makePool({.corePoolSize = 2, .maximumPoolSize = 4});
 ///     auto mine = makePool<MyPool>({.corePoolSize = 1}, moreArguments);
+///
+/// @threads Safe. @java `new ThreadPoolExecutor(...)`
 template <std::derived_from<ThreadPool> T = ThreadPoolExecutor, class First = typename T::Options,
           class... Rest>
 Pool<T> makePool(First&& first, Rest&&... rest) {
@@ -131,6 +141,7 @@ Pool<T> makePool(First&& first, Rest&&... rest) {
 }
 
 /// Makes a pool of a type whose constructor needs no arguments.
+/// @threads Safe. @java None.
 template <std::derived_from<ThreadPool> T>
 Pool<T> makePool() {
   Pool<T> pool(new T());

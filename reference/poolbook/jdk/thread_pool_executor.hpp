@@ -25,7 +25,9 @@
 
 namespace poolbook::jdk {
 
-/// The arguments of Java's constructor.
+/// How a pool is built. Every field has a default.
+/// @threads A value.
+/// @java The arguments of `ThreadPoolExecutor`'s constructor.
 struct ThreadPoolOptions {
   /// Below this many workers, every new task starts a thread.
   int corePoolSize = 1;
@@ -35,7 +37,9 @@ struct ThreadPoolOptions {
   sync::Duration keepAliveTime = std::chrono::seconds(60);
   /// If it is left out, each pool makes an unbounded LinkedBlockingQueue of its own.
   std::optional<std::shared_ptr<BlockingQueue>> workQueue;
+  /// Makes each worker's thread.
   ThreadFactory threadFactory = defaultThreadFactory();
+  /// Is given each task that the pool rejects.
   RejectedExecutionHandler handler = AbortPolicy();
 };
 
@@ -50,9 +54,12 @@ struct ThreadPoolOptions {
 ///
 /// Make one with makePool. This is a faithful port: Java's races are kept, and the page on
 /// differences from Java lists them.
+///
+/// @threads Safe, from the pool's own tasks too. Hooks may run on several workers at once.
+/// @java `java.util.concurrent.ThreadPoolExecutor`
 class ThreadPoolExecutor : public ThreadPool {
  public:
-  using Options = ThreadPoolOptions;
+  using Options = ThreadPoolOptions;  ///< What makePool takes.
 
   /// Starts no thread.
   /// @throws IllegalArgumentException for sizes or a keep-alive that the setters would refuse.
@@ -84,6 +91,7 @@ class ThreadPoolExecutor : public ThreadPool {
   [[nodiscard]] sync::Duration getKeepAliveTime() const override;
   [[nodiscard]] bool allowsCoreThreadTimeOut() const override;
   [[nodiscard]] ThreadFactory getThreadFactory() const override;
+  /// A copy of the handler.
   [[nodiscard]] RejectedExecutionHandler getRejectedExecutionHandler() const;
 
   bool prestartCoreThread() override;

@@ -2,6 +2,8 @@
 /// Lock rules that Clang checks with `-Wthread-safety`. Other compilers see nothing.
 #pragma once
 
+/// @def POOLBOOK_ANNOTATION
+/// The attribute `x` under Clang, and nothing elsewhere.
 #if defined(__clang__)
 #define POOLBOOK_ANNOTATION(x) __attribute__((x))
 #else

@@ -44,12 +44,16 @@ class Announcer {
 /// Every operation is sequentially consistent, as in Java. The pools depend on that: a submitter
 /// writes the queue and then reads `ctl`, `shutdown` writes `ctl` and then reads the queue, and at
 /// least one of them must see the other.
+///
+/// @threads Safe.
+/// @java A `volatile` field, `AtomicInteger` or `AtomicLong`.
 template <class T>
 class Atomic {
  public:
   /// `name` appears in traces, and must outlive the atomic. Use a string literal.
   explicit Atomic(const char* name, T initial = T{}) : value_(initial), announce_(name) {}
 
+  /// Reads the value: Java's `get`.
   [[nodiscard]] T load(Where where = Where::current()) const {
     announce_.before(where);
     const T value = value_.load();
@@ -57,6 +61,7 @@ class Atomic {
     return value;
   }
 
+  /// Replaces the value: Java's `set`.
   void store(T value, Where where = Where::current()) {
     announce_.before(where);
     value_.store(value);
@@ -111,6 +116,8 @@ class Atomic {
 };
 
 /// A `volatile` reference: a reader keeps the object it loaded, even if it is then replaced.
+/// @threads Safe, which says nothing of the object that it refers to.
+/// @java A `volatile` reference, or `AtomicReference`.
 template <class T>
 class AtomicReference {
  public:
@@ -118,6 +125,7 @@ class AtomicReference {
   explicit AtomicReference(const char* name, std::shared_ptr<T> initial = nullptr)
       : value_(std::move(initial)), announce_(name) {}
 
+  /// Reads the reference: Java's `get`.
   [[nodiscard]] std::shared_ptr<T> load(Where where = Where::current()) const {
     announce_.before(where);
     const std::scoped_lock guard(mutex_);
@@ -147,6 +155,7 @@ class AtomicReference {
     return won;
   }
 
+  /// Replaces the reference: Java's `set`.
   void store(std::shared_ptr<T> value, Where where = Where::current()) {
     getAndSet(std::move(value), where);
   }

@@ -10,8 +10,11 @@ namespace poolbook::sync {
 ///
 /// Dubbo's limited pool asks for a keep-alive of 2^63-1 *milliseconds*. A plain conversion would
 /// wrap round to a negative number; this one stops at the largest value, about 292 years.
+///
+/// @threads A value. @java A `long` and its `TimeUnit`.
 class Duration : public std::chrono::nanoseconds {
  public:
+  /// Zero.
   constexpr Duration() : std::chrono::nanoseconds(0) {}
 
   /// Implicit, so that `60s` can be passed wherever a Duration is wanted.
@@ -41,7 +44,8 @@ class Duration : public std::chrono::nanoseconds {
 /// A reading of the Clock.
 using TimePoint = std::chrono::time_point<std::chrono::steady_clock, std::chrono::nanoseconds>;
 
-/// Java's `System.nanoTime`: the steady clock, or the virtual clock under a runtime.
+/// The steady clock, or the virtual clock under a runtime.
+/// @threads Safe. @java `System.nanoTime`
 class Clock {
  public:
   /// Never goes back, and is never before the epoch.
@@ -49,6 +53,7 @@ class Clock {
 };
 
 /// The moment at which a wait gives up.
+/// @threads A value. @java None.
 class Deadline {
  public:
   /// For a wait without a timeout.
@@ -66,8 +71,11 @@ class Deadline {
   /// A given reading of the Clock.
   constexpr explicit Deadline(TimePoint when) : when_(when) {}
 
+  /// The moment, on the Clock.
   [[nodiscard]] constexpr TimePoint when() const { return when_; }
+  /// Whether the wait has no timeout.
   [[nodiscard]] constexpr bool isNever() const { return when_ == TimePoint::max(); }
+  /// Whether the Clock has reached it.
   [[nodiscard]] bool hasPassed() const {
     return when_ == TimePoint::min() || (!isNever() && Clock::now() >= when_);
   }

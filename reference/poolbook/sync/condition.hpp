@@ -22,8 +22,12 @@ namespace poolbook::sync {
 ///
 /// A waiter that is both signalled and interrupted returns normally with its flag still set.
 /// If it threw, the signal would be lost, and a task could sit in a queue beside an idle worker.
+///
+/// @threads Safe, for the thread that holds the lock.
+/// @java `Condition`, from `lock.newCondition()`.
 class Condition {
  public:
+  /// `lock` must outlive the condition.
   explicit Condition(ReentrantLock& lock) : lock_(lock) {}
   Condition(const Condition&) = delete;
   Condition& operator=(const Condition&) = delete;

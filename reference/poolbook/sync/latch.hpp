@@ -9,8 +9,10 @@
 namespace poolbook::sync {
 
 /// A gate that opens for good when its count reaches zero.
+/// @threads Safe. @java `CountDownLatch`
 class CountDownLatch {
  public:
+  /// The gate opens after `count` calls of countDown.
   /// @throws IllegalArgumentException if `count` is negative.
   explicit CountDownLatch(int count = 1);
 
@@ -27,6 +29,7 @@ class CountDownLatch {
   /// Waits for the gate to open, leaving the interrupt flag as it is.
   void awaitUninterruptibly(Where where = Where::current());
 
+  /// How many more calls of countDown it takes to open the gate.
   [[nodiscard]] int getCount(Where where = Where::current()) const;
 
  private:

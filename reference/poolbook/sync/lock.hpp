@@ -12,19 +12,26 @@
 namespace poolbook::sync {
 
 /// Whether threads are served in the order in which they began to wait.
-enum class Fairness : std::uint8_t { Unfair, Fair };
+enum class Fairness : std::uint8_t {
+  Unfair,  ///< A newcomer may get ahead of those that wait.
+  Fair,    ///< First come, first served.
+};
 
 /// A lock that its holder may take again. Waiting for it cannot be interrupted.
+/// @threads Safe. @java `ReentrantLock`
 class POOLBOOK_CAPABILITY ReentrantLock {
  public:
   /// `name` appears in traces, and must outlive the lock. Use a string literal.
   explicit ReentrantLock(const char* name = "lock", Fairness fairness = Fairness::Unfair);
 
+  /// Takes the lock, waiting while another thread holds it.
   void lock(Where where = Where::current()) POOLBOOK_ACQUIRE();
 
+  /// Undoes one `lock`. The last one frees the lock.
   /// @throws IllegalStateException if the caller does not hold the lock.
   void unlock(Where where = Where::current()) POOLBOOK_RELEASE();
 
+  /// Whether the caller holds the lock.
   [[nodiscard]] bool isHeldByCurrentThread() const;
 
  private:
@@ -50,8 +57,11 @@ class POOLBOOK_CAPABILITY ReentrantLock {
 };
 
 /// Holds a lock until the end of the scope.
+/// @threads Only the thread that made it may destroy it.
+/// @java `lock(); try { ... } finally { unlock(); }`
 class POOLBOOK_SCOPED_CAPABILITY LockGuard {
  public:
+  /// Takes `lock`, waiting if it must.
   explicit LockGuard(ReentrantLock& lock, Where where = Where::current()) POOLBOOK_ACQUIRE(lock)
       : lock_(lock), where_(where) {
     lock_.lock(where_);

@@ -8,6 +8,7 @@ namespace poolbook::sync {
 
 /// Sleeps until the caller is unparked or interrupted, or the deadline passes. It does not say
 /// which, and an earlier unpark ends it at once, so always park in a loop.
+/// @threads Safe. @java `LockSupport.park` and `parkNanos`.
 inline void park(Deadline deadline, Where where = Where::current()) {
   if (!Thread::current().isInterrupted(where) && !deadline.hasPassed()) {
     detail::park(deadline, where);
@@ -15,6 +16,7 @@ inline void park(Deadline deadline, Where where = Where::current()) {
 }
 
 /// Ends the thread's current or next park. It does nothing to a thread that is not running.
+/// @threads Safe. @java `LockSupport.unpark`
 inline void unpark(Thread& thread, Where where = Where::current()) {
   if (thread.getState(where) == Thread::State::Running) {
     detail::unpark(thread, where);

@@ -22,10 +22,12 @@ struct ThreadAccess;
 }
 
 /// What is fixed about a thread when it is made.
+/// @threads A value.
+/// @java `Thread.setName`, `setDaemon` and `setPriority`.
 struct ThreadOptions {
-  std::string name = "thread";
-  bool daemon = false;  ///< Recorded only: a C++ program never waits for threads at exit.
-  int priority = 5;     ///< Recorded only: standard C++ has no thread priorities.
+  std::string name = "thread";  ///< Shown in traces and messages.
+  bool daemon = false;          ///< Recorded only: a C++ program never waits for threads at exit.
+  int priority = 5;             ///< Recorded only: standard C++ has no thread priorities.
 };
 
 /// A thread that is made first and started later, and that can be interrupted.
@@ -35,11 +37,16 @@ struct ThreadOptions {
 /// idle worker "look at the settings again" many times in that worker's life.
 ///
 /// A Thread must be owned by a `std::shared_ptr`. It keeps itself alive while it runs, so dropping
-/// it neither stops it nor waits for it. Every function may be called from any thread.
+/// it neither stops it nor waits for it.
+///
+/// @threads Safe. @java `Thread`
 class Thread : public std::enable_shared_from_this<Thread> {
  public:
+  /// What a thread runs.
   using Body = std::function<void()>;
+  /// Is given the exception that ended a thread's body.
   using UncaughtExceptionHandler = std::function<void(Thread&, const std::exception_ptr&)>;
+  /// New until `start`, Running until the body ends, even while it waits, and then Finished.
   enum class State : std::uint8_t { New, Running, Finished };
 
   /// Makes a thread that will run `body` once it is started.
@@ -48,7 +55,7 @@ class Thread : public std::enable_shared_from_this<Thread> {
   Thread& operator=(const Thread&) = delete;
   virtual ~Thread();
 
-  /// Override it to make a thread that fails to start.
+  /// Runs the body on a new thread. Override it to make a thread that fails to start.
   /// @throws IllegalThreadStateException if it was started before.
   /// @throws ThreadStartException if the system has no thread to give. The thread stays new.
   virtual void start();
@@ -68,9 +75,13 @@ class Thread : public std::enable_shared_from_this<Thread> {
   /// Passes `error` to the handler. As in Java, what the handler itself throws is ignored.
   void reportUncaughtException(const std::exception_ptr& error) noexcept;
 
+  /// Where the thread is in its life.
   [[nodiscard]] State getState(Where where = Where::current()) const { return state_.load(where); }
+  /// ThreadOptions::name.
   [[nodiscard]] const std::string& getName() const { return options_.name; }
+  /// ThreadOptions::daemon.
   [[nodiscard]] bool isDaemon() const { return options_.daemon; }
+  /// ThreadOptions::priority.
   [[nodiscard]] int getPriority() const { return options_.priority; }
 
   /// The calling thread. One that `sync` did not start, such as `main`, gets a Thread too.
@@ -118,12 +129,15 @@ class Thread : public std::enable_shared_from_this<Thread> {
   void* runtimeRecord_ = nullptr;
 };
 
+/// The way to own a Thread.
 using ThreadPtr = std::shared_ptr<Thread>;
 
 /// Makes a thread and starts it.
+/// @threads Safe. @java `new Thread(body, name).start()`
 ThreadPtr startThread(std::string name, Thread::Body body);
 
 /// `"new"`, `"running"` or `"finished"`.
+/// @threads Safe. @java None.
 const char* toString(Thread::State state);
 
 namespace detail {

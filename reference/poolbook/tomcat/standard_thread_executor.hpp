@@ -13,25 +13,30 @@
 namespace poolbook::tomcat {
 
 /// The element's attributes, with Tomcat's defaults.
+/// @threads A value. @java The properties of `StandardThreadExecutor`.
 struct StandardThreadExecutorOptions {
-  int maxThreads = 200;
-  int minSpareThreads = 25;  ///< The core size.
-  sync::Duration maxIdleTime = std::chrono::seconds(60);
-  int maxQueueSize = jdk::kUnbounded;
-  std::string namePrefix = "tomcat-exec-";
-  bool daemon = true;
-  int threadPriority = 5;
+  int maxThreads = 200;                                   ///< The maximum size.
+  int minSpareThreads = 25;                               ///< The core size.
+  sync::Duration maxIdleTime = std::chrono::seconds(60);  ///< The keep-alive.
+  int maxQueueSize = jdk::kUnbounded;                     ///< The queue's capacity.
+  std::string namePrefix = "tomcat-exec-";                ///< Each thread adds its number.
+  bool daemon = true;                                     ///< Recorded only.
+  int threadPriority = 5;                                 ///< Recorded only.
+  /// The least time between two renewals of a thread.
   sync::Duration threadRenewalDelay = std::chrono::seconds(1);
 };
 
-/// A ThreadPoolExecutor that the server starts and stops. Any thread may call any function.
+/// A ThreadPoolExecutor that the server starts and stops.
 ///
 /// Applications share it, so its own `shutdown` calls do nothing: only `stop` ends it. Destroying
 /// it is like dropping a jdk::Pool.
+///
+/// @threads Safe. @java `StandardThreadExecutor` in Tomcat 11.
 class StandardThreadExecutor : public jdk::ExecutorService {
  public:
-  using Options = StandardThreadExecutorOptions;
+  using Options = StandardThreadExecutorOptions;  ///< What the constructor takes.
 
+  /// There is no pool until `start`.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved.
   explicit StandardThreadExecutor(Options options = {}) : options_(std::move(options)) {}
   ~StandardThreadExecutor() override { dropPools(); }
@@ -42,16 +47,20 @@ class StandardThreadExecutor : public jdk::ExecutorService {
   /// Calls `shutdownNow` and does not wait. Queued tasks are dropped. It can be started again.
   void stop();
 
-  /// @throws jdk::IllegalStateException unless it is started.
+  /// Gives the task to the pool. @throws jdk::IllegalStateException unless it is started.
   void execute(const jdk::Task& task) override;
 
+  /// Does nothing.
   void shutdown() override {}
+  /// Does nothing, and returns no task.
   std::vector<jdk::Task> shutdownNow() override { return {}; }
+  /// Always false, at once.
   bool awaitTermination(sync::Duration /*timeout*/) override { return false; }
+  /// Does nothing.
   void close() override {}
-  /// @throws jdk::IllegalStateException unless it is started.
+  /// Asks the pool. @throws jdk::IllegalStateException unless it is started.
   [[nodiscard]] bool isShutdown() const override { return startedPool().isShutdown(); }
-  /// @throws jdk::IllegalStateException unless it is started.
+  /// Asks the pool. @throws jdk::IllegalStateException unless it is started.
   [[nodiscard]] bool isTerminated() const override { return startedPool().isTerminated(); }
 
   /// Renews the threads: see ThreadPoolExecutor::contextStopping.
@@ -61,11 +70,11 @@ class StandardThreadExecutor : public jdk::ExecutorService {
   /// A setter records the value for the next `start` and then applies it to the running pool. So,
   /// as in Tomcat, a value that the pool refuses stays recorded.
   /// @{
-  void setMaxThreads(int maxThreads);
-  void setMinSpareThreads(int minSpareThreads);
-  void setMaxIdleTime(sync::Duration maxIdleTime);
-  void setThreadRenewalDelay(sync::Duration delay);
-  [[nodiscard]] Options getOptions() const;
+  void setMaxThreads(int maxThreads);                ///< The maximum size.
+  void setMinSpareThreads(int minSpareThreads);      ///< The core size.
+  void setMaxIdleTime(sync::Duration maxIdleTime);   ///< The keep-alive.
+  void setThreadRenewalDelay(sync::Duration delay);  ///< The least time between renewals.
+  [[nodiscard]] Options getOptions() const;          ///< A copy of what is recorded.
 
   /// Resizes the running pool only, and returns false if there is none. It sets core first, so a
   /// valid pair throws jdk::IllegalArgumentException when the new core is above the old max.
@@ -77,19 +86,19 @@ class StandardThreadExecutor : public jdk::ExecutorService {
   /// @name Statistics
   /// When it is not started they are 0, and the queue size is -1.
   /// @{
-  [[nodiscard]] int getActiveCount() const;
-  [[nodiscard]] std::int64_t getCompletedTaskCount() const;
-  [[nodiscard]] int getCorePoolSize() const;
-  [[nodiscard]] int getLargestPoolSize() const;
-  [[nodiscard]] int getPoolSize() const;
-  [[nodiscard]] int getQueueSize() const;
-  /// @}
+  [[nodiscard]] int getActiveCount() const;                  ///< Workers that are not idle.
+  [[nodiscard]] std::int64_t getCompletedTaskCount() const;  ///< Tasks that returned or threw.
+  [[nodiscard]] int getCorePoolSize() const;                 ///< The running pool's core size.
+  [[nodiscard]] int getLargestPoolSize() const;              ///< The most workers at one time.
+  [[nodiscard]] int getPoolSize() const;                     ///< The number of workers.
+  [[nodiscard]] int getQueueSize() const;                    ///< Tasks in the queue.
+                                                             /// @}
 
  protected:
   /// Makes the pool for `start`.
   virtual jdk::Pool<ThreadPoolExecutor> newPool(ThreadPoolOptions options);
 
-  /// @throws jdk::IllegalStateException unless it is started.
+  /// The running pool. @throws jdk::IllegalStateException unless it is started.
   [[nodiscard]] ThreadPoolExecutor& startedPool() const;
 
   /// Waits for every thread. A subclass whose overrides tasks can reach calls this in its own

@@ -10,6 +10,8 @@ namespace poolbook::tomcat {
 class ThreadPoolExecutor;
 
 /// A queue that can be asked a second time, after the pool has failed to grow (Tomcat 11).
+/// @threads Safe, and a subclass must be too.
+/// @java `RetryableQueue` in Tomcat 11.
 class RetryableQueue {
  public:
   virtual ~RetryableQueue() = default;
@@ -23,6 +25,8 @@ class RetryableQueue {
 ///
 /// The JDK starts a thread beyond core only when `offer` fails. So this queue fails on purpose,
 /// however much room it has, whenever every worker is taken and the pool may still grow.
+///
+/// @threads Safe. @java `org.apache.tomcat.util.threads.TaskQueue`
 class TaskQueue : public jdk::LinkedBlockingQueue, public RetryableQueue {
  public:
   using LinkedBlockingQueue::LinkedBlockingQueue;
@@ -32,6 +36,7 @@ class TaskQueue : public jdk::LinkedBlockingQueue, public RetryableQueue {
   /// The pool whose numbers `offer` reads. A tomcat::ThreadPoolExecutor sets this itself, and
   /// clears it when it is destroyed. With no parent, this is an ordinary queue.
   void setParent(ThreadPoolExecutor* parent) { parent_.store(parent); }
+  /// Whether a pool is set.
   [[nodiscard]] bool hasParent() const { return parent_.load() != nullptr; }
 
   /// Returns false if the queue is full, or if the pool should start a thread instead.

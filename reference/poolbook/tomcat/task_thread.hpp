@@ -11,14 +11,17 @@
 namespace poolbook::tomcat {
 
 /// Thrown on a worker to end it on purpose, so that the pool replaces it with a new thread.
+/// @threads A value. @java `StopPooledThreadException`
 class StopPooledThreadException : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 /// A thread that remembers when it was made, and ends quietly on StopPooledThreadException.
+/// @threads Safe. @java `TaskThread`
 class TaskThread : public sync::Thread {
  public:
+  /// Notes the time, and does not start the thread.
   TaskThread(sync::ThreadOptions options, Body body);
 
   /// The Clock's reading at construction, in whole milliseconds.
@@ -31,7 +34,9 @@ class TaskThread : public sync::Thread {
   const std::chrono::milliseconds creationTime_;
 };
 
-/// Java's `TaskThreadFactory`: TaskThreads numbered from 1 after `options.name`.
+/// A factory of TaskThreads, numbered from 1 after `options.name`.
+/// @threads Safe, and so is the factory.
+/// @java `TaskThreadFactory`
 jdk::ThreadFactory taskThreadFactory(sync::ThreadOptions options = {.name = "tomcat-exec-",
                                                                     .daemon = true});
 

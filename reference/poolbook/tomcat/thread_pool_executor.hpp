@@ -16,18 +16,25 @@
 namespace poolbook::tomcat {
 
 /// Tomcat's default handler: a RejectedExecutionException with no details.
+/// @threads Safe.
+/// @java The default handler of Tomcat's `ThreadPoolExecutor`.
 struct RejectPolicy {
+  /// Always throws.
   void operator()(const jdk::Task& task, jdk::ThreadPoolExecutor& pool) const;
 };
 
 /// The same fields as jdk::ThreadPoolOptions. The defaults are those of a connector's own pool.
+/// @threads A value.
+/// @java The arguments of the constructor of Tomcat's `ThreadPoolExecutor`.
 struct ThreadPoolOptions {
-  int corePoolSize = 10;
-  int maximumPoolSize = 200;
+  int corePoolSize = 10;      ///< This many threads start with the pool.
+  int maximumPoolSize = 200;  ///< Busy workers make the pool grow to this before it queues.
+  /// How long a worker above core stays idle before it retires.
   sync::Duration keepAliveTime = std::chrono::seconds(60);
   /// If it is left out, each pool makes an unbounded TaskQueue of its own. With any other kind of
   /// queue, the pool decides as the JDK's does.
   std::optional<std::shared_ptr<jdk::BlockingQueue>> workQueue;
+  /// Only a TaskThread can be renewed.
   jdk::ThreadFactory threadFactory = taskThreadFactory();
   /// Runs *before* the pool tries `force`, which it does only if the handler throws.
   jdk::RejectedExecutionHandler handler = RejectPolicy();
@@ -37,14 +44,19 @@ struct ThreadPoolOptions {
 /// the count that `offer` needs, and gives a refused task a second chance.
 ///
 /// Make one with `jdk::makePool<tomcat::ThreadPoolExecutor>`. All core threads start at once.
+///
+/// @threads Safe, from the pool's own tasks too.
+/// @java `org.apache.tomcat.util.threads.ThreadPoolExecutor` in Tomcat 11.
 class ThreadPoolExecutor : public jdk::ThreadPoolExecutor {
  public:
-  using Options = ThreadPoolOptions;
+  using Options = ThreadPoolOptions;  ///< What jdk::makePool takes.
 
+  /// The threads start later, in afterConstruction.
   /// @throws jdk::IllegalArgumentException if the TaskQueue already belongs to another pool.
   explicit ThreadPoolExecutor(Options options = {});
   ~ThreadPoolExecutor() override;
 
+  /// Counts the task, and executes it as the JDK does. If that rejects it, tries TaskQueue::force.
   void execute(const jdk::Task& task) override;
 
   /// Tasks submitted and not yet finished. It drifts upwards, for good, with each task that leaves
@@ -60,13 +72,16 @@ class ThreadPoolExecutor : public jdk::ThreadPoolExecutor {
   void contextStopping();
   /// The least time between two renewals; 1 s at first. A negative delay turns renewal off.
   void setThreadRenewalDelay(sync::Duration delay) { threadRenewalDelay_.store(delay); }
+  /// See setThreadRenewalDelay.
   [[nodiscard]] sync::Duration getThreadRenewalDelay() const { return threadRenewalDelay_.load(); }
   /// @}
 
  protected:
+  /// Starts the core threads, and becomes the parent of the TaskQueue.
   void afterConstruction() override;
   /// An override must call this one, or the submitted count never falls.
   void afterExecute(const jdk::Task& task, const std::exception_ptr& thrown) override;
+  /// Unlike the JDK's rule, this always replaces a worker while tasks are queued.
   [[nodiscard]] bool needsReplacement(int workerCount) const override;
 
   /// The pool size as TaskQueue::offer reads it.
@@ -74,9 +89,11 @@ class ThreadPoolExecutor : public jdk::ThreadPoolExecutor {
 
   /// Whether the calling thread is stale.
   [[nodiscard]] bool currentThreadShouldBeStopped() const;
+  /// Ends the calling worker, so that a new one takes its place.
   /// @throws StopPooledThreadException if the caller is stale and it is its turn to be renewed.
   void stopCurrentThreadIfNeeded();
 
+  /// Changes what getSubmittedCount returns, in one step.
   void addToSubmittedCount(int delta, sync::Where where = sync::Where::current()) {
     submittedCount_.addAndGet(delta, where);
   }

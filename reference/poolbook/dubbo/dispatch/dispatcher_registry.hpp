@@ -16,6 +16,8 @@ namespace poolbook::dubbo {
 using Dispatcher = std::function<std::shared_ptr<ChannelHandler>(const DispatchOptions&)>;
 
 /// The dispatchers that a URL can name. Like ThreadPoolRegistry, it is a plain value.
+/// @threads A value.
+/// @java The loader of the `Dispatcher` extension, and `ChannelHandlers.wrap`.
 class DispatcherRegistry {
  public:
   /// Starts with `all`, `direct`, `message`, `execution` and `connection`.

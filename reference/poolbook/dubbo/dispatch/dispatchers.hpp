@@ -19,6 +19,9 @@
 
 namespace poolbook::dubbo {
 
+/// @class DirectChannelHandler
+/// @threads Safe if the handler is. @java `DirectChannelHandler`
+
 // [direct]
 /// `direct`: nothing goes to the pool. A handler that blocks stalls every channel of its IO thread.
 class DirectChannelHandler : public WrappedChannelHandler {
@@ -31,6 +34,9 @@ class DirectChannelHandler : public WrappedChannelHandler {
 };
 // [/direct]
 
+/// @class MessageOnlyChannelHandler
+/// @threads Safe if the handler is. @java `MessageOnlyChannelHandler`
+
 // [message]
 /// `message`: requests and responses leave the IO thread.
 class MessageOnlyChannelHandler : public WrappedChannelHandler {
@@ -42,6 +48,9 @@ class MessageOnlyChannelHandler : public WrappedChannelHandler {
   }
 };
 // [/message]
+
+/// @class AllChannelHandler
+/// @threads Safe if the handler is. @java `AllChannelHandler`
 
 // [all]
 /// `all`, the default: so do the other events, except `sent`. A pool with several threads does not
@@ -59,6 +68,8 @@ class AllChannelHandler : public MessageOnlyChannelHandler {
 // [/all]
 
 /// `execution`: only requests go to the pool.
+/// @threads Safe if the handler is.
+/// @java `ExecutionChannelHandler`
 class ExecutionChannelHandler : public WrappedChannelHandler {
  public:
   using WrappedChannelHandler::WrappedChannelHandler;
@@ -72,8 +83,12 @@ class ExecutionChannelHandler : public WrappedChannelHandler {
 /// That thread's queue holds `connect.queue.capacity` events (no limit by default, or if 0 or
 /// less). An event that finds more than `connect.queue.warning.size` (1000) ahead of it is logged.
 /// Destroying the handler waits for those that are queued.
+///
+/// @threads Safe if the handler is.
+/// @java `ConnectionOrderedChannelHandler`
 class ConnectionOrderedChannelHandler : public AllChannelHandler {
  public:
+  /// Its own thread starts with the first event.
   /// @throws jdk::IllegalArgumentException if either parameter is not a number.
   explicit ConnectionOrderedChannelHandler(const DispatchOptions& options);
 

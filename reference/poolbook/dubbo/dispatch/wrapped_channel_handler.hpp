@@ -14,25 +14,32 @@
 namespace poolbook::dubbo {
 
 /// What a dispatcher is built from. The pool and the futures must outlive it.
+/// @threads A value. @java The arguments of `Dispatcher.dispatch`.
 struct DispatchOptions {
   std::shared_ptr<ChannelHandler> handler;  ///< Where every event ends up.
-  Url url;
+  Url url;                                  ///< Names the dispatcher and its settings.
   jdk::ExecutorService* pool = nullptr;     ///< The URL's shared pool.
   const PendingFutures* futures = nullptr;  ///< Null on a provider.
-  Logger logger = logToStandardError;
+  Logger logger = logToStandardError;       ///< Hears what a handler throws off the IO thread.
 };
 
 /// Leaves every event on the IO thread. A dispatcher overrides those that it moves.
 ///
 /// What a handler throws on the IO thread reaches the transport. What it throws on another thread
 /// is logged and dropped.
+///
+/// @threads Safe if the handler is.
+/// @java `WrappedChannelHandler`
 class WrappedChannelHandler : public ChannelHandlerDelegate {
  public:
+  /// Passes events on to `options.handler`.
   /// @throws jdk::NullPointerException if the handler or the pool is null.
   explicit WrappedChannelHandler(DispatchOptions options);
 
  protected:
+  /// The URL's shared pool.
   [[nodiscard]] jdk::ExecutorService& pool() const { return *options_.pool; }
+  /// Where warnings go.
   [[nodiscard]] const Logger& logger() const { return options_.logger; }
 
   /// For a response, the executor of its pending future, unless that is shut down. Otherwise null,
@@ -43,9 +50,14 @@ class WrappedChannelHandler : public ChannelHandlerDelegate {
   /// @name Moving one event to `executor`
   /// Each throws ExecutionException if the executor refuses, and then the handler never runs.
   /// @{
+
+  /// Has `executor` call the handler's `connected`.
   void dispatchConnected(jdk::Executor& executor, const ChannelPtr& channel);
+  /// Has `executor` call the handler's `disconnected`.
   void dispatchDisconnected(jdk::Executor& executor, const ChannelPtr& channel);
+  /// Has `executor` call the handler's `received`.
   void dispatchReceived(jdk::Executor& executor, const ChannelPtr& channel, const Message& message);
+  /// Has `executor` call the handler's `caught`.
   void dispatchCaught(jdk::Executor& executor, const ChannelPtr& channel,
                       const std::exception_ptr& error);
   /// @}

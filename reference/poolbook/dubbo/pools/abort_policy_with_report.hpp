@@ -15,21 +15,23 @@ namespace poolbook::dubbo {
 
 /// What a pool looked like just after it refused a task. Each number is read separately while the
 /// pool runs on, so they need not agree: a report can show a full pool with no active thread.
+/// @threads A value.
+/// @java `ThreadPoolExhaustedEvent`, which holds only the text.
 struct ExhaustionReport {
-  std::string threadName;
-  int poolSize = 0;
-  int activeCount = 0;
-  int corePoolSize = 0;
-  int maximumPoolSize = 0;
-  int largestPoolSize = 0;
-  std::int64_t taskCount = 0;
-  std::int64_t completedTaskCount = 0;
-  bool isShutdown = false;
-  bool isTerminated = false;
-  bool isTerminating = false;
-  std::string protocol;
-  std::string host;
-  int port = 0;
+  std::string threadName;               ///< The name that the pool's threads start with.
+  int poolSize = 0;                     ///< The number of workers.
+  int activeCount = 0;                  ///< Workers that are not idle.
+  int corePoolSize = 0;                 ///< The pool's core setting.
+  int maximumPoolSize = 0;              ///< The pool's max setting.
+  int largestPoolSize = 0;              ///< The most workers at one time.
+  std::int64_t taskCount = 0;           ///< Completed, active and queued tasks.
+  std::int64_t completedTaskCount = 0;  ///< Tasks that returned or threw.
+  bool isShutdown = false;              ///< If so, the pool need not have been full.
+  bool isTerminated = false;            ///< Shut down, with nothing left.
+  bool isTerminating = false;           ///< Shut down, but not yet terminated.
+  std::string protocol;                 ///< From the pool's URL.
+  std::string host;                     ///< From the pool's URL.
+  int port = 0;                         ///< From the pool's URL.
 
   /// One line with the word `EXHAUSTED` and the fields above, in Dubbo's order.
   [[nodiscard]] std::string toString() const;
@@ -42,6 +44,9 @@ using ExhaustionListener = std::function<void(const ExhaustionReport&)>;
 ///
 /// It reports a pool that is shut down as exhausted too. In an eager pool it runs before the
 /// second attempt to queue, so a task that it has reported may still run.
+///
+/// @threads Add the listeners first. Then it is safe if they and the logger are.
+/// @java `AbortPolicyWithReport`
 class AbortPolicyWithReport {
  public:
   /// A null `logger` logs nothing.
@@ -51,6 +56,7 @@ class AbortPolicyWithReport {
   /// before you hand it over. @throws jdk::NullPointerException
   void addThreadPoolExhaustedEventListener(ExhaustionListener listener);
 
+  /// Reports, and always throws.
   void operator()(const jdk::Task& task, jdk::ThreadPoolExecutor& pool) const;
 
  private:

@@ -13,12 +13,16 @@
 namespace poolbook::dubbo {
 
 /// The same fields as jdk::ThreadPoolOptions. The sizes are those of `threadpool=eager`.
+/// @threads A value.
+/// @java The arguments of `EagerThreadPoolExecutor`'s constructor.
 struct EagerThreadPoolOptions {
-  int corePoolSize = 0;
-  int maximumPoolSize = jdk::kUnbounded;
+  int corePoolSize = 0;                   ///< Below this, every new task starts a thread.
+  int maximumPoolSize = jdk::kUnbounded;  ///< The pool grows to this while it looks busy.
+  /// How long a worker above core stays idle before it retires.
   sync::Duration keepAliveTime = std::chrono::seconds(60);
   /// If it is left out, each pool makes a TaskQueue of its own, with room for one task.
   std::optional<std::shared_ptr<TaskQueue>> workQueue;
+  /// Makes each worker's thread.
   jdk::ThreadFactory threadFactory =
       jdk::numberedThreadFactory({.name = "Dubbo-thread-", .daemon = true});
   /// Runs *before* the pool tries `retryOffer`, which it does only if the handler throws.
@@ -29,14 +33,19 @@ struct EagerThreadPoolOptions {
 ///
 /// Make one with `jdk::makePool<EagerThreadPoolExecutor>`, or from a URL with ThreadPoolRegistry.
 /// Unlike Tomcat's pool, it starts no thread until a task comes.
+///
+/// @threads Safe, from the pool's own tasks too.
+/// @java `EagerThreadPoolExecutor` in Dubbo 3.3.
 class EagerThreadPoolExecutor : public jdk::ThreadPoolExecutor {
  public:
-  using Options = EagerThreadPoolOptions;
+  using Options = EagerThreadPoolOptions;  ///< What jdk::makePool takes.
 
+  /// Starts no thread.
   /// @throws jdk::IllegalArgumentException if the TaskQueue already belongs to another pool.
   explicit EagerThreadPoolExecutor(Options options = {});
   ~EagerThreadPoolExecutor() override;
 
+  /// Executes the task as the JDK does. If that rejects it, tries TaskQueue::retryOffer.
   void execute(const jdk::Task& task) override;
 
  protected:

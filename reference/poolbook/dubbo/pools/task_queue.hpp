@@ -13,6 +13,9 @@ class EagerThreadPoolExecutor;
 ///
 /// It is the same trick as tomcat::TaskQueue with a different test for "busy", and that small
 /// difference decides when the pool grows. See EagerThreadPoolExecutor::demand.
+///
+/// @threads Safe.
+/// @java `org.apache.dubbo.common.threadpool.support.eager.TaskQueue`
 class TaskQueue : public jdk::LinkedBlockingQueue {
  public:
   using LinkedBlockingQueue::LinkedBlockingQueue;
@@ -21,6 +24,7 @@ class TaskQueue : public jdk::LinkedBlockingQueue {
   /// The pool whose numbers `offer` reads. An EagerThreadPoolExecutor sets this itself, and clears
   /// it when it is destroyed.
   void setExecutor(EagerThreadPoolExecutor* executor) { executor_.store(executor); }
+  /// Whether a pool is set.
   [[nodiscard]] bool hasExecutor() const { return executor_.load() != nullptr; }
 
   /// Returns false if the queue is full, or if the pool should start a thread instead.

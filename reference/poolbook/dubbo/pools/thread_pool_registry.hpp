@@ -22,8 +22,10 @@ using ThreadPoolFactory = std::function<Pool(const Url&, jdk::RejectedExecutionH
 ///     registry.add("eager", v2_7::eagerThreadPool);  // Or a pool of your own, under a new name.
 ///     auto pool = registry.getExecutor(Url::valueOf("dubbo://host:20880?threadpool=eager"));
 ///
-/// It is a plain value: fill it in first, and then any number of threads may call the const
-/// functions. A pool does not need the registry to stay alive.
+/// A pool does not need the registry to stay alive.
+///
+/// @threads A value: fill it in first, and then share it.
+/// @java The loader of the `ThreadPool` extension.
 class ThreadPoolRegistry {
  public:
   /// Starts with `fixed`, `cached`, `limited` and `eager`, as in Dubbo 3.3.

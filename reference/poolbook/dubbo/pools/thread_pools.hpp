@@ -23,28 +23,36 @@ namespace poolbook::dubbo {
 using Pool = jdk::Pool<jdk::ThreadPoolExecutor>;
 
 /// A provider's default. It has no queue unless asked, so it rejects the 201st task at once.
+/// @threads Safe. @java `FixedThreadPool.getExecutor`
 Pool fixedThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
 
 /// A consumer's default. Given a queue and core 0, it runs on one thread until that queue fills.
+/// @threads Safe. @java `CachedThreadPool.getExecutor`
 Pool cachedThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
 
 /// Grows like the cached pool, but never shrinks.
+/// @threads Safe. @java `LimitedThreadPool.getExecutor`
 Pool limitedThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
 
 /// Grows before it queues.
+/// @threads Safe. @java `EagerThreadPool.getExecutor` in Dubbo 3.3.
 Pool eagerThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
 
 namespace v2_7 {
 
 /// The eager pool as Dubbo 2.7 built it. The other three did not change.
+/// @threads Safe. @java `EagerThreadPool.getExecutor` in Dubbo 2.7.
 Pool eagerThreadPool(const Url& url, jdk::RejectedExecutionHandler handler);
 
 }  // namespace v2_7
 
 /// The URL's `threadname`, by default `Dubbo`.
+/// @threads Safe. @java None.
 std::string threadNameOf(const Url& url);
 
 /// Makes daemon threads named `<threadname>-thread-<n>`, with n from 1.
+/// @threads Safe, and so is the factory.
+/// @java `NamedInternalThreadFactory`
 jdk::ThreadFactory namedThreadFactory(const Url& url);
 
 }  // namespace poolbook::dubbo

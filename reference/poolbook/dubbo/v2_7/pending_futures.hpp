@@ -7,6 +7,8 @@
 namespace poolbook::dubbo::v2_7 {
 
 /// Each override here is one difference from Dubbo 3.3.
+/// @threads Safe.
+/// @java The static members of `DefaultFuture` in Dubbo 2.7.9.
 class PendingFutures : public dubbo::PendingFutures {
  public:
   using dubbo::PendingFutures::PendingFutures;

@@ -14,6 +14,8 @@ namespace poolbook::dubbo::v2_7 {
 
 /// Good for one wait. It expects exactly one task, the response or the timeout, and passes any that
 /// come later to a shared pool.
+/// @threads Any thread may post a task or shut it down. Only the caller waits.
+/// @java `ThreadlessExecutor` in Dubbo 2.7.9.
 class ThreadlessExecutor : public CallerExecutor {
  public:
   /// `shared` must outlive it. What a task throws is logged and dropped.
@@ -38,6 +40,7 @@ class ThreadlessExecutor : public CallerExecutor {
 
   /// It has no shut-down state. This only calls notifyReturn, with an IllegalStateException.
   std::vector<jdk::Task> shutdownNow() override;
+  /// Always false.
   [[nodiscard]] bool isShutdown() const override { return false; }
 
   /// One `waitAndDrain`. The timeout starts only after that.

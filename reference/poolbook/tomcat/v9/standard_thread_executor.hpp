@@ -8,6 +8,7 @@
 namespace poolbook::tomcat::v9 {
 
 /// Each override here is one difference from Tomcat 11.
+/// @threads Safe. @java `StandardThreadExecutor` in Tomcat 9.0.27.
 class StandardThreadExecutor : public tomcat::StandardThreadExecutor {
  public:
   using tomcat::StandardThreadExecutor::StandardThreadExecutor;

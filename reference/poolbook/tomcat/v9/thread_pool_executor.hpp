@@ -7,6 +7,8 @@
 namespace poolbook::tomcat::v9 {
 
 /// Each override here is one difference from Tomcat 11.
+/// @threads Safe, from the pool's own tasks too.
+/// @java `org.apache.tomcat.util.threads.ThreadPoolExecutor` in Tomcat 9.0.27.
 class ThreadPoolExecutor : public tomcat::ThreadPoolExecutor {
  public:
   using tomcat::ThreadPoolExecutor::ThreadPoolExecutor;

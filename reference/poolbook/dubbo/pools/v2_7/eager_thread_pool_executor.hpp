@@ -9,6 +9,8 @@
 namespace poolbook::dubbo::v2_7 {
 
 /// The design of Dubbo 2.6.2 to 3.0.5. It differs from 3.3 only in how it measures demand.
+/// @threads Safe, from the pool's own tasks too.
+/// @java `EagerThreadPoolExecutor` in Dubbo 2.7.
 class EagerThreadPoolExecutor : public dubbo::EagerThreadPoolExecutor {
  public:
   using dubbo::EagerThreadPoolExecutor::EagerThreadPoolExecutor;
