@@ -51,6 +51,15 @@ mutants *arguments:
 refresh: build
     docs/tools/refresh.py
 
+# Build the site: open build/docs/html/index.html
+docs: build
+    docs/tools/site.py
+
+# Test the site and the step-through pages in Chromium; arguments go to unittest
+[positional-arguments]
+browser *arguments: docs
+    proptests/site/check "$@"
+
 # Rewrite the C++ and Python files in the project's style
 format:
     .ci/lint reformat
