@@ -22,7 +22,7 @@ OUTPUT = ROOT / "build/docs"
 STAGED = OUTPUT / "staged"
 HTML = OUTPUT / "html"
 
-# These match what cmark-gfm writes. Code that a page only shows is escaped by then, and cannot match.
+# These match what cmark-gfm writes. What a page shows as code is escaped, and cannot match.
 TITLE = re.compile(r"<h1[^>]*>(.*?)</h1>")
 HEADING = re.compile(r"<(?P<tag>h[1-6])>(?P<text>.*?)</(?P=tag)>")
 LINK = re.compile(r'(?P<start><(?:a|img) [^>]*?(?:href|src)=")(?P<url>[^"]*)')
@@ -108,7 +108,7 @@ def markdown_page(path: Path, programs: Path, linked: set[Path]) -> Page:
         body = PLAYER.sub(lambda player: embedded_player(player, path, programs), body)
     except PageError as error:
         raise PageError(f"{path.relative_to(ROOT)}: {error}") from None
-    body = body.replace("<table>", '<table class="markdownTable">')
+    body = body.replace("<table>", '<table class="prose">')
     return Page(name_of(path), plain_text(title[1]), body)
 
 
