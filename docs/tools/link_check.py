@@ -22,14 +22,16 @@ class Document(HTMLParser):
                 self.links.add((tag, value))
 
 
-def fault_of(tag: str, url: str, page: Path, documents: dict[Path, Document]) -> str | None:
+def fault_of(
+    tag: str, url: str, page: Path, site: Path, documents: dict[Path, Document]
+) -> str | None:
     parts = urlsplit(url)
     if parts.scheme in ("javascript", "data"):
         return None
     if parts.scheme or parts.netloc:
         return None if tag == "a" else "needs the network for"
     target = (page.parent / unquote(parts.path)).resolve() if parts.path else page
-    if not target.is_file():
+    if not target.is_file() or site not in target.parents:
         return "broken link to"
     if parts.fragment and target in documents:
         return None if unquote(parts.fragment) in documents[target].anchors else "broken anchor in"
@@ -42,5 +44,5 @@ def broken_links(site: Path) -> list[str]:
         f"{page.name}: {fault} {url}"
         for page, document in documents.items()
         for tag, url in sorted(document.links)
-        if (fault := fault_of(tag, url, page, documents))
+        if (fault := fault_of(tag, url, page, site.resolve(), documents))
     ]

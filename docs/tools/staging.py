@@ -89,7 +89,7 @@ def site_url(url: str, page: Path, linked: set[Path]) -> str:
         return url
     target = (page.parent / unquote(parts.path)).resolve()
     if not target.exists() or ROOT not in target.parents:
-        raise PageError(f"broken link to {url}")
+        return url  # link_check.py will report it, together with any others.
     if target.suffix in (".svg", ".png"):
         return Path(shutil.copy(target, HTML / f"{name_of(target)}{target.suffix}")).name
     linked.add(target)

@@ -66,7 +66,7 @@ class BuildTest(unittest.TestCase):
         self.assertIn("Mail @someone about 100% of <code>a\\b */</code>.", page)
 
     def test_a_broken_link(self):
-        self.assert_addition_fails("[Gone](gone.md)", "README.md: broken link to gone.md")
+        self.assert_addition_fails("[Gone](gone.md)", "index.html: broken link to gone.md")
 
     def test_a_broken_anchor(self):
         self.assert_edit_fails("docs/rules.md", "first", "last", "broken anchor in docs-rules.html")
