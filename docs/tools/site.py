@@ -42,6 +42,18 @@ def run_doxygen(pages: Path, theme: Path) -> list[str]:
     return done.stderr.splitlines() + failure
 
 
+def mend_search() -> None:
+    """Under file://, the frame of results may not call into the page. It can send it messages."""
+    script = HTML / "search/search.js"
+    text = script.read_text("utf-8")
+    for call, message in [
+        ("parent.searchBox.CloseResultsWindow()", "close search"),
+        ('parent.document.getElementById("MSearchField").focus()', "focus search"),
+    ]:
+        text = text.replace(call, f'parent.postMessage("{message}", "*")')
+    script.write_text(text, "utf-8")
+
+
 def build(programs: Path, theme: Path) -> list[str]:
     """Returns all that is wrong with the site."""
     missing = [tool for tool in ("doxygen", "cmark-gfm") if not shutil.which(tool)]
@@ -50,8 +62,10 @@ def build(programs: Path, theme: Path) -> list[str]:
         return [f"Not found: {', '.join(missing)}. Run `./bootstrap install ci`."]
     # A page that is left from the last build could hide a broken link.
     shutil.rmtree(OUTPUT, ignore_errors=True)
-    complaints = run_doxygen(stage_pages(programs), theme)
-    return complaints or undocumented_names(OUTPUT / "xml") + broken_links(HTML)
+    if complaints := run_doxygen(stage_pages(programs), theme):
+        return complaints
+    mend_search()
+    return undocumented_names(OUTPUT / "xml") + broken_links(HTML)
 
 
 def main() -> int:

@@ -50,11 +50,10 @@ class SiteTest(BrowserTest):
         self.open(chapter_with("<!-- player:"))
         figure = self.page.locator("figure.player").first
         figure.scroll_into_view_if_needed()
-        player = figure.frame_locator("iframe").locator("body")
-        expect(player.get_by_role("button").first).to_be_visible()
-        first_step = player.inner_text()
-        player.press("ArrowRight")
-        expect(player).not_to_have_text(first_step, use_inner_text=True)
+        player = figure.frame_locator("iframe")
+        expect(player.get_by_role("slider")).to_have_value("0")
+        player.get_by_role("button", name="Step").click()
+        expect(player.get_by_role("slider")).to_have_value("1")
         figure.get_by_role("link").click()
         expect(self.page).to_have_url(re.compile("-player-"))
 
@@ -67,6 +66,23 @@ class SiteTest(BrowserTest):
         expect(self.page).to_have_url(A_CLASS.as_uri())
         for text in ("Thread safety", "org.apache.tomcat.util.threads.TaskQueue"):
             expect(self.page.locator(".contents")).to_contain_text(text)
+
+    def test_escape_closes_the_search_results(self):
+        self.open(SITE / "index.html")
+        self.page.locator("#MSearchField").press_sequentially("TaskQueue")
+        self.page.frame_locator("#MSearchResults").get_by_role("link").first.focus()
+        self.page.keyboard.press("Escape")
+        expect(self.page.locator("#MSearchResults")).to_be_hidden()
+
+    def test_the_chapters_show_their_code_unchanged(self):
+        shown, written = [], []
+        for chapter in CHAPTERS:
+            self.open(SITE / f"tutorials-{chapter.stem}.html")
+            shown += self.page.locator("div.fragment .line").all_text_contents()
+            for block in re.findall(r"(?ms)^```cpp\n(.*?)^```", chapter.read_text()):
+                written += block.splitlines()
+        self.assertTrue(written)
+        self.assertEqual([line.rstrip() for line in shown], written)
 
     def test_the_theme_follows_the_system_until_it_is_switched(self):
         self.page.emulate_media(color_scheme="dark")
