@@ -29,12 +29,15 @@ namespace poolbook::scheduler {
 /// For SearchOptions::bound: every schedule, however many preemptions it has.
 inline constexpr int kNoBound = std::numeric_limits<int>::max();
 
+/// How far a search goes.
+/// @threads A value. @java None.
 struct SearchOptions {
   /// The most preemptions in one schedule. A *preemption* is a switch away from a thread that could
   /// have gone on, or a timeout that fires while some thread could still run.
   int bound = 2;
   /// After the bounded search, this many more schedules with no bound: half random, half PCT.
   std::int64_t samples = 0;
+  /// The same seed gives the same samples.
   std::uint64_t seed = 1;
   /// The bounded search is cut short after this many schedules in all.
   std::int64_t maxSchedules = 10'000'000;
@@ -49,35 +52,46 @@ struct SearchOptions {
 };
 
 /// One line of a schedule.
+/// @threads A value. @java None.
 struct TraceStep {
   int thread = 0;    ///< An index into Violation::threads.
   std::string what;  ///< Such as `read ctl = RUNNING, count 1`.
   /// Why the previous thread stopped, if this step is on another.
   std::string switchReason;
   std::string function;  ///< Empty for a note.
-  std::string file;
-  int line = 0;
+  std::string file;      ///< The source file that took the step.
+  int line = 0;          ///< Its line in that file.
   /// Only from `record`: each value given to `watch` that has changed, by its name.
   std::map<std::string, std::string> watched;
 };
 
+/// Something that went wrong, and a schedule that makes it happen.
+/// @threads A value. @java None.
 struct Violation {
-  enum class Kind : std::uint8_t { Invariant, Exception, Deadlock, NeverEnds, DataRace };
+  /// The ways in which a run can fail.
+  enum class Kind : std::uint8_t {
+    Invariant,  ///< A `check` failed.
+    Exception,  ///< A thread threw, and nothing caught it.
+    Deadlock,   ///< Every thread is blocked for good.
+    NeverEnds,  ///< The run passed SearchOptions::maxSteps.
+    DataRace,   ///< ThreadSanitizer reported one.
+  };
 
-  Kind kind = Kind::Invariant;
-  std::string invariant;
-  std::string detail;
-  int preemptions = 0;
+  Kind kind = Kind::Invariant;  ///< How the run failed.
+  std::string invariant;        ///< What should have held.
+  std::string detail;           ///< What was seen instead.
+  int preemptions = 0;          ///< How many the schedule has.
   /// Names the schedule, for `replay`. It is good for as long as the code takes the same steps.
   std::string token;
-  std::vector<std::string> threads;
-  std::vector<TraceStep> trace;
+  std::vector<std::string> threads;  ///< The threads' names.
+  std::vector<TraceStep> trace;      ///< The steps, in order.
 
   /// The broken invariant, and the schedule with a column for each thread.
   [[nodiscard]] std::string toString() const;
 };
 
 /// Exactly what a search looked at.
+/// @threads A value. @java None.
 struct Coverage {
   int completeBound = -1;             ///< Every schedule up to here was covered. -1 if none.
   std::int64_t schedulesAtBound = 0;  ///< The runs that it took to cover that bound.
@@ -85,16 +99,19 @@ struct Coverage {
   bool exhaustive = false;            ///< No schedule has more preemptions than completeBound.
   bool cutShort = false;              ///< By SearchOptions::maxSchedules.
   bool givenSchedule = false;         ///< There was no search: one given schedule was run.
-  std::int64_t samples = 0;
-  std::uint64_t seed = 0;
+  std::int64_t samples = 0;           ///< Schedules run with no bound, after that.
+  std::uint64_t seed = 0;             ///< The seed of those samples.
 
+  /// What was covered, in words.
   [[nodiscard]] std::string toString() const;
 };
 
+/// What a search found, and where it looked.
+/// @threads A value. @java None.
 struct SearchResult {
   /// The first one found, with its schedule made as short as possible.
   std::optional<Violation> violation;
-  Coverage coverage;
+  Coverage coverage;  ///< What a result with no violation is worth.
   /// Every different text that was given to recordOutcome.
   std::set<std::string> outcomes;
 
@@ -103,6 +120,7 @@ struct SearchResult {
 };
 
 /// A replay token is malformed, or does not fit the test.
+/// @threads A value. @java None.
 class BadToken : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;
@@ -115,12 +133,17 @@ using Test = std::function<void()>;
 /// Searches depth first, with the bound raised from 0 one at a time, until it finds a violation.
 /// The threads of a run that deadlocks or never ends are left suspended for good.
 /// @throws sync::IllegalStateException if it notices that the test is not deterministic.
+/// @threads Call it from outside any run.
+/// @java None.
 SearchResult explore(const Test& test, const SearchOptions& options = {});
 
 /// Runs the one schedule that a Violation::token names. @throws BadToken
+/// @threads Call it from outside any run.
+/// @java None.
 SearchResult replay(const Test& test, const std::string& token, const SearchOptions& options = {});
 
 /// Every step of one schedule, whether or not anything went wrong.
+/// @threads A value. @java None.
 struct Recording {
   std::vector<std::string> threads;  ///< The names of those that took a step.
   std::vector<TraceStep> trace;      ///< The steps, in order.
@@ -128,12 +151,16 @@ struct Recording {
 
 /// Like `replay`, for showing a run. With no token it runs the schedule that preempts nobody.
 /// What the test itself throws is thrown again here.
+/// @threads Call it from outside any run.
+/// @java None.
 Recording record(const Test& test, const std::optional<std::string>& token = std::nullopt,
                  const SearchOptions& options = {});
 
 /// Runs the schedule that takes option `choices[i]`, modulo their number, at its i-th choice.
 /// Option 0 preempts nobody, and is taken once the list ends. This suits a property-testing
 /// library, which can generate the list and shrink it.
+/// @threads Call it from outside any run.
+/// @java None.
 SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choices,
                             const SearchOptions& options = {});
 
@@ -141,34 +168,49 @@ SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choic
 /// Each throws sync::IllegalStateException outside one.
 /// @{
 
+/// One thread for `concurrently`.
+/// @threads A value. @java None.
 struct Actor {
-  std::string name;
-  std::function<void()> body;
+  std::string name;            ///< Heads its column in a trace.
+  std::function<void()> body;  ///< What it does.
 };
 
 /// Runs the actors on threads of their own, all starting together. It returns when they have ended
 /// and every other thread is blocked.
+/// @threads Call it from the test's own thread.
+/// @java None.
 void concurrently(const std::vector<Actor>& actors);
 
+/// Whether the steps of an unexplored part are Hidden from the trace, or Shown in it.
 enum class InTrace : std::uint8_t { Hidden, Shown };
 
 /// Runs `part` under one fixed schedule. Use it for setting up and clearing away.
+/// @threads Call it from the test's own thread.
+/// @java None.
 void unexplored(const std::function<void()>& part, InTrace inTrace = InTrace::Hidden);
 
 /// Records a violation unless `holds`. The run goes on to its end, unexplored.
+/// @threads Any thread of the test may call it.
+/// @java None.
 void check(bool holds, const std::string& invariant, const std::string& detail = "");
 
 /// Adds to SearchResult::outcomes.
+/// @threads Any thread of the test may call it.
+/// @java None.
 void recordOutcome(const std::string& outcome);
 
 /// Adds a line to the trace, in the calling thread's column.
+/// @threads Any thread of the test may call it.
+/// @java None.
 void note(const std::string& text);
 
-/// Whether a function given to `watch` takes any lock.
+/// What a function given to `watch` reads: AtomicsOnly, or also what is kept UnderLocks.
 enum class Reads : std::uint8_t { AtomicsOnly, UnderLocks };
 
 /// Has `record` call `read` at each traced step, without that being a step itself. One that takes
 /// locks is skipped while any thread holds a lock. What it reads must outlast the traced steps.
+/// @threads Any thread of the test may call it.
+/// @java None.
 void watch(const std::string& name, std::function<std::string()> read, Reads reads);
 
 /// @}

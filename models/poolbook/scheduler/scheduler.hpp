@@ -34,6 +34,7 @@ enum class Threads : std::uint8_t {
 inline constexpr int kMaxThreads = 4096;
 
 /// Every thread is blocked and no timeout is pending. The message says where each one waits.
+/// @threads A value. @java None.
 class Deadlock : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -48,22 +49,33 @@ class Deadlock : public std::runtime_error {
 ///
 /// @throws Deadlock, leaving the threads blocked for good: unwinding them would run destructors
 /// that block too.
+///
+/// @threads Call it from outside any run.
+/// @java None.
 void run(const std::function<void()>& body, Threads threads = Threads::Scheduled);
 
 /// Waits until every other thread of the run is blocked or has ended. No time passes.
 /// @throws sync::IllegalStateException outside a run.
+/// @threads Any thread of the run may call it.
+/// @java None.
 void settle();
 
 /// Lets `time` pass, with the timeouts in it firing in order, and then settles.
 /// @throws sync::IllegalStateException outside a run.
+/// @threads Any thread of the run may call it.
+/// @java None.
 void advance(sync::Duration time);
 
 /// The earliest deadline that any thread of the run is waiting for, or never.
 /// @throws sync::IllegalStateException outside a run.
+/// @threads Any thread of the run may call it.
+/// @java None.
 sync::Deadline nextTimeout();
 
 /// The names of the run's threads that have started and not ended, oldest first.
 /// @throws sync::IllegalStateException outside a run.
+/// @threads Any thread of the run may call it.
+/// @java None.
 std::vector<std::string> liveThreads();
 
 }  // namespace poolbook::scheduler

@@ -17,8 +17,9 @@ class Burst;
 }
 
 /// What the specification says about one step.
+/// @threads A value. @java None.
 struct Verdict {
-  Outcome outcome = Outcome::Ok;
+  Outcome outcome = Outcome::Ok;  ///< How the step turns out.
   /// The rules that fired, each once, in order. For a submit, the first decides where it goes.
   std::vector<Rule> rules;
   /// The deciding comparison of a submit, or why a value was refused.
@@ -31,8 +32,11 @@ struct Verdict {
 ///
 /// It describes *settled* behaviour: each step is followed by all that the workers then do. Workers
 /// have no identity here. One is either running a task or counted as idle.
+///
+/// @threads A value. @java None.
 class Model {
  public:
+  /// A pool that has just been built.
   /// @throws std::invalid_argument if there is an objection to `settings`.
   explicit Model(const Settings& settings);
 
@@ -48,8 +52,11 @@ class Model {
   /// How many threads the pool would gain from `step`, without taking it. For a burst, at most.
   [[nodiscard]] std::int64_t threadsAddedBy(const Step& step) const;
 
+  /// What the real pool should show now.
   [[nodiscard]] Snapshot snapshot() const;
+  /// How far the pool is from terminating.
   [[nodiscard]] State state() const;
+  /// The pool size.
   [[nodiscard]] std::int64_t threads() const { return std::ssize(running_) + idle_; }
   /// The settings now, after any resizing.
   [[nodiscard]] const Settings& settings() const { return settings_; }
