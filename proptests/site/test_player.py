@@ -1,0 +1,68 @@
+"""The step-through page, driven by mouse and keys."""
+
+import tempfile
+from pathlib import Path
+
+from browser import PHONE, BrowserTest
+from program import ROOT
+
+
+class PlayerTest(BrowserTest):
+    def play(self, *arguments, status=0):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory()), "page.html")
+        self.output(*arguments, "--html", path, status=status)
+        self.open(path)
+
+    def text(self, selector):
+        return self.page.locator(selector).inner_text()
+
+    def step_until(self, selector, words):
+        for _ in range(int(self.text("#counter").split("/")[1])):
+            if words in self.text(selector):
+                return
+            self.page.keyboard.press("ArrowRight")
+        self.fail(f"{selector} never showed {words!r}")
+
+    def test_a_race_can_be_followed_forward_and_back(self):
+        self.play("explore", "stale-pool-size", status=1)
+        start = self.text("main")
+        self.assertIn("tomcat.idle-worker", self.text("#rule"))
+        self.step_until("#what", "update ctl")
+        self.assertIn("withOneFewerWorker", self.text("#source .current"))
+        self.assertIn("tomcat-exec-2", self.text("#threads .current"))
+        self.assertEqual("".join(self.text("#bits").split()), f"{0xE0000001:b}")
+        self.page.keyboard.press("ArrowLeft")
+        self.assertEqual(self.text("#ctl"), "RUNNING, count 2")
+        self.page.click("#last")
+        self.assertEqual(self.text("#queue .task"), "3")
+        self.assertIn("no-waiting-below-max", self.text("#ending"))
+        self.page.keyboard.press("Home")
+        self.assertEqual(self.text("main"), start)
+
+    def test_each_pool_of_a_comparison_ends_as_the_table_says(self):
+        self.play("compare")
+        for pool in self.json("compare")["pools"]:
+            self.page.get_by_role("button", name=pool["pool"]).click()
+            self.page.keyboard.press("End")
+            queued = [
+                str(step["task"]) for step in pool["decisions"] if step["outcome"] == "queued"
+            ]
+            self.assertEqual(self.text("#queue").split(), queued)
+            self.assertEqual(self.page.locator("#threads .task").count(), pool["max"])
+            self.assertIn(pool["decisions"][-1]["rule"], self.text("#rule"))
+
+    def test_it_fits_a_phone(self):
+        self.page.set_viewport_size(PHONE)
+        self.play("run", ROOT / "tutorials/scenarios/four-rules.toml")
+        self.page.click("#next-event")
+        self.assert_no_sideways_scroll()
+
+    def test_what_a_user_typed_stays_text(self):
+        name = "</script><img src=x onerror=alert(1)><!--{title}"
+        steps = "steps = [{ op = 'submit', task = 1 }]"
+        self.play("run", self.file(f"title='{name}'\npool='jdk'\ncore=1\nmax=1\nqueue=1\n{steps}"))
+        self.assertEqual((self.text("h1"), self.page.title()), (name, name))
+        self.play("compare", f"dubbo://h:1?threadname={name}")
+        self.page.keyboard.press("End")
+        self.assertIn(f"{name}-thread-1", self.text("#threads"))
+        self.assertEqual(self.page.locator("img").count(), 0)
