@@ -32,6 +32,7 @@ verify: (build "tsan") (build "release")
     proptests/cli/race_table.py --deep
     proptests/spin/check.py
     proptests/mutants/run.py
+    proptests/classroom/check deep
     RC_PARAMS="max_success=2000" ctest --preset tsan -L properties --parallel {{ num_cpus() }}
 
 # Compare each pool with the real Java class, for 100,000 steps or more (needs a JDK and Maven)
@@ -41,6 +42,10 @@ conformance: (build "tsan") (build "release")
 # Check the Go port and the protocol's schema (needs Go; only Debian's Python has jsonschema)
 ports: build
     PYTHONPATH=proptests/cli /usr/bin/python3 -B -m unittest discover -s proptests/conformance
+
+# Test the assignments and their grader
+classroom:
+    proptests/classroom/check
 
 # Check that the tests notice small changes to the pools; give names to run only those
 [positional-arguments]

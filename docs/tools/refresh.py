@@ -28,7 +28,7 @@ class PageError(Exception):
 
 
 def all_pages() -> list[Path]:
-    folders = [ROOT / "docs", ROOT / "tutorials"]
+    folders = [ROOT / "docs", ROOT / "tutorials", ROOT / "tutorials/assignments"]
     return [ROOT / "README.md", *sorted(page for each in folders for page in each.glob("*.md"))]
 
 

@@ -7,7 +7,7 @@ import subprocess
 
 from program import PROGRAM, ROOT, ProgramTest
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tutorials/*.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tutorials/**/*.md")]
 
 
 def blocks(page, language):

@@ -85,4 +85,5 @@ class PicturesTest(ProgramTest):
         self.assert_refused(["compare", "--tasks=2001", "--svg", self.path], "2000 tasks")
         self.assert_refused(["compare", "--svg", self.path, "--html", self.path], "different")
         self.assert_refused(["compare", "--html", self.path / "no-folder"], "cannot write")
+        self.assert_refused(["compare", "--svg", "--json"], "name of a file")
         self.assert_refused(["compare", "--burst", "--svg", self.path], "excludes")

@@ -37,15 +37,24 @@ CLI::Option* addOptional(CLI::App& command, const char* name, std::optional<std:
       name, [&value](const std::string& given) { value = given; }, help);
 }
 
+/// Otherwise `--svg --json` would write a file named `--json`.
+std::string refuseAFlagAsAFile(const std::string& name) {
+  return name.starts_with('-') ? "give the name of a file; it must not start with '-'" : "";
+}
+
+void addFileFlag(CLI::App& command, const char* name, std::optional<std::string>& path,
+                 const char* help) {
+  addOptional(command, name, path, help)->type_name("FILE")->check(refuseAFlagAsAFile);
+}
+
 void addHtmlFlag(CLI::App& command, CommonArguments& common) {
-  addOptional(command, "--html", common.html, "Write a page that steps through the run")
-      ->type_name("FILE");
+  addFileFlag(command, "--html", common.html, "Write a page that steps through the run");
 }
 
 void addCommonFlags(CLI::App& command, CommonArguments& common) {
   addRealThreadsFlag(command, common);
   addJsonFlag(command, common);
-  addOptional(command, "--svg", common.svg, "Draw a timeline")->type_name("FILE");
+  addFileFlag(command, "--svg", common.svg, "Draw a timeline");
   addHtmlFlag(command, common);
 }
 
@@ -137,9 +146,9 @@ void addConformOptions(CLI::App& command, ConformArguments& arguments, CommonArg
   addNumber(command, "--scenarios", arguments.scenarios, "How many to run");
   addNumber(command, "--timeout-ms", arguments.timeoutMs, "How long to wait for each reply");
   addNumber(command, "--save", arguments.save, "Where to write a scenario that fails")
-      ->type_name("FILE");
-  addOptional(command, "--junit", arguments.junit, "Also write the result as JUnit XML")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(refuseAFlagAsAFile);
+  addFileFlag(command, "--junit", arguments.junit, "Also write the result as JUnit XML");
   addJsonFlag(command, common);
 }
 

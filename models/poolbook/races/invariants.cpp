@@ -123,9 +123,14 @@ void judge(const Invariant& invariant, Rig& rig) {
     if (!invariant.holds(rig)) {
       const std::vector<int> rejected =
           rig.tasksWhere([](const Fate& fate) { return fate.rejected; });
-      scheduler::check(false, fmt::format("{} ({})", invariant.name, invariant.statement),
-                       fmt::format("{}; it rejected [{}], and counts {} unfinished", rig.describe(),
-                                   fmt::join(rejected, ", "), countedByPool(rig.pool())));
+      std::string detail = rig.describe();
+      if (!rejected.empty()) {
+        detail += fmt::format("; it rejected [{}]", fmt::join(rejected, ", "));
+      }
+      if (const std::int64_t counted = countedByPool(rig.pool()); counted != unfinished(rig)) {
+        detail += fmt::format("; it counts {} unfinished, and not {}", counted, unfinished(rig));
+      }
+      scheduler::check(false, fmt::format("{} ({})", invariant.name, invariant.statement), detail);
     }
   });
 }

@@ -37,7 +37,7 @@ class Performer {
     watchTasks([this] { return driver_->board().runningOn(); });
     scheduler::watch(
         "moment", [this] { return std::to_string(moments_.size()); }, Reads::AtomicsOnly);
-    keep({.label = "the new pool"});
+    keep({.label = "The pool is new, and has had no task"});
     for (const TimedStep& timed : play_.steps) {
       passTimeUntil(sync::Deadline(sync::TimePoint(timed.time)));
       take(timed.step);

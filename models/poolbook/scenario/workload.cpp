@@ -47,7 +47,8 @@ class Simulation {
       advanceTo(*next);
       if (!endings_.empty() && endings_.begin()->first == now_) {
         finish(endings_.extract(endings_.begin()).mapped());
-      } else if (result_.submitted < std::ssize(jobs_) && job(result_.submitted + 1).arrival == now_) {
+      } else if (result_.submitted < std::ssize(jobs_) &&
+                 job(result_.submitted + 1).arrival == now_) {
         take({spec::Op::Submit, ++result_.submitted});
       }
       beginStartedTasks();
@@ -59,7 +60,9 @@ class Simulation {
   }
 
  private:
-  [[nodiscard]] const Job& job(TaskId task) const { return jobs_[static_cast<std::size_t>(task - 1)]; }
+  [[nodiscard]] const Job& job(TaskId task) const {
+    return jobs_[static_cast<std::size_t>(task - 1)];
+  }
 
   [[nodiscard]] std::optional<Time> nextEvent() const {
     std::vector<Time> times;

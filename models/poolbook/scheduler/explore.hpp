@@ -63,6 +63,8 @@ struct TraceStep {
   int line = 0;          ///< Its line in that file.
   /// Only from `record`: each value given to `watch` that has changed, by its name.
   std::map<std::string, std::string> watched;
+  /// Only from `record`: each thread that has now become `ready`, `blocked` or `ended`.
+  std::map<std::string, std::string> threadStates;
 };
 
 /// Something that went wrong, and a schedule that makes it happen.

@@ -42,8 +42,9 @@ Json panelJson(const Panel& panel, Phrases& phrases, Json& sources) {
     Json& row = steps.emplace_back(
         Json{step.thread, phrases.numberOf(step.what), phrases.numberOf(step.switchReason),
              phrases.numberOf(step.function), phrases.numberOf(step.file), step.line});
-    if (!step.watched.empty()) {
+    if (!step.watched.empty() || !step.threadStates.empty()) {
       row.push_back(step.watched);
+      row.push_back(step.threadStates);
     }
     const auto source = embeddedFiles().find(step.file);
     if (source != embeddedFiles().end() && !sources.contains(step.file)) {
@@ -57,10 +58,7 @@ Json panelJson(const Panel& panel, Phrases& phrases, Json& sources) {
     const bool plain = moment.outcome == spec::Outcome::Ok;
     moments.push_back(
         {{"label", when + moment.label + (plain ? "" : " \u2192 " + cellOf(moment.outcome).text)},
-         {"why", moment.why},
-         {"threads",
-          phrases.numberOf(
-              Json(moment.threads).dump(-1, ' ', false, Json::error_handler_t::replace))}});
+         {"why", moment.why}});
   }
   return {{"name", panel.name},
           {"caption", panel.caption},

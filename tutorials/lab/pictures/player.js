@@ -5,6 +5,7 @@
 const LINES_AROUND = 7;
 const STEPS_IN_LOG = 6;
 const MOST_TASKS_SHOWN = 40;
+const SNIPPET_MARK = /^\s*\/\/ \[\/?[\w-]+\]$/;
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -23,7 +24,7 @@ function element(tag, text, className = "") {
 // A recorded step holds only the watched values that changed. Give each step all of them.
 function unpack(recorded) {
   let values = {};
-  return recorded.steps.map(([thread, what, reason, inside, file, line, changed]) => {
+  return recorded.steps.map(([thread, what, reason, inside, file, line, changed, states]) => {
     const step = {
       thread: recorded.threads[thread],
       what: data.phrases[what],
@@ -31,6 +32,7 @@ function unpack(recorded) {
       inside: data.phrases[inside],
       file: data.phrases[file],
       line,
+      states: states ?? {},
     };
     step.isNote = step.file === "";
     values = changed ? { ...values, ...changed } : values;
@@ -38,33 +40,30 @@ function unpack(recorded) {
   });
 }
 
-// Each thread that is alive, with the last step that it took, if it has taken one.
-function liveThreads(step) {
-  const isLast = steps[position + 1]?.moment !== step.moment;
-  const settled = panel.moments[isLast ? step.moment : step.moment - 1];
-  const names = settled ? ["main", ...JSON.parse(data.phrases[settled.threads])] : [];
-  const threads = new Map(names.map((name) => [name, null]));
-  if (settled && isLast) return threads;
-  let first = position;
-  while (first > 0 && steps[first - 1].moment === step.moment) first--;
-  for (const each of steps.slice(first, position + 1)) threads.set(each.thread, each);
-  return threads;
+// Each thread's state. One that has ended is kept only while it is news.
+function threadStates(step) {
+  const states = new Map();
+  for (const each of steps.slice(0, position + 1)) {
+    for (const [name, state] of Object.entries(each.states)) {
+      if (state === "ended" && each.moment !== step.moment) states.delete(name);
+      else states.set(name, state);
+    }
+  }
+  if (!states.has(step.thread)) states.set(step.thread, "ready");
+  return [...states].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
 }
 
 function showThreads(step) {
   const running = new Map(JSON.parse(step.values.running ?? "[]"));
-  const threads = liveThreads(step);
-  const others = [...running.keys()].filter((name) => !threads.has(name));
-  const rows = [...others, ...threads.keys()].map((name) => {
-    const last = threads.get(name);
-    const row = element("li", "", name === step.thread ? "current" : "");
-    row.append(element("span", name));
-    if (running.has(name)) row.append(element("span", `task ${running.get(name)}`, "task"));
-    if (last) row.append(element("span", last.what, "faint"));
-    const isIdle = !last && !running.has(name) && name !== step.thread;
-    if (isIdle) row.append(element("span", "waiting for a task", "faint"));
-    return row;
-  });
+  const rows = threadStates(step)
+    .filter(([name]) => panel.moments.length > 0 || name !== "main" || name === step.thread)
+    .map(([name, state]) => {
+      const row = element("li", "", name === step.thread ? "current" : "");
+      row.append(element("span", name));
+      if (running.has(name)) row.append(element("span", `task ${running.get(name)}`, "task"));
+      else row.append(element("span", state, "faint"));
+      return row;
+    });
   const list = byId("threads");
   list.replaceChildren(...rows);
   list.scrollTop = list.querySelector(".current").offsetTop - list.offsetTop - 60;
@@ -96,8 +95,9 @@ function showSource() {
   const first = Math.max(0, step.line - 1 - LINES_AROUND);
   const lines = (data.sources[step.file]?.split("\n") ?? [])
     .slice(first, first + 2 * LINES_AROUND + 1)
-    .map((text, index) => {
-      const number = first + index + 1;
+    .map((text, index) => ({ text, number: first + index + 1 }))
+    .filter(({ text }) => !SNIPPET_MARK.test(text))
+    .map(({ text, number }) => {
       const style = number === step.line ? "current" : "";
       return element("span", `${String(number).padStart(3)}  ${text}`, style);
     });
@@ -107,7 +107,8 @@ function showSource() {
 function describeRule(step) {
   const moment = panel.moments[step.moment];
   if (moment) return moment.why ? `${moment.label}. Rule: ${moment.why}` : moment.label;
-  return step.values.rule ? `Rule for the state that execute last found: ${step.values.rule}` : "";
+  const { rule } = step.values;
+  return rule ? `When execute was called, the rule that fitted was ${rule}.` : "";
 }
 
 function showLog() {

@@ -228,7 +228,7 @@ std::string legend(double y) {
   double x = kLeft;
   for (const Outcome outcome :
        {Outcome::NewThread, Outcome::IdleThread, Outcome::Queued, Outcome::Rejected}) {
-    const std::string words = outcome == Outcome::Rejected ? "refused" : cellOf(outcome).text;
+    const std::string words = cellOf(outcome).text;
     svg += marker(x, y - 4, outcome, words) + text(x + 10, y, "", words);
     x += 105;
   }

@@ -32,6 +32,9 @@ Strand* SearchRuntime::turnEnded(Strand* self) {
     endRun();
     return nullptr;
   }
+  if (tracing_ == Tracing::Watches && isTracing()) {
+    report_.trace.watchThreads(liveStrands());
+  }
   if (spinsInARow_ > kSpinsBeforeTimePasses) {
     fireNextTimeouts();
   }

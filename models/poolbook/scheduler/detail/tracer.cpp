@@ -97,6 +97,25 @@ void Tracer::switched(const Strand* previous, const Strand& next, const Option& 
   pendingReason_ += (pendingReason_.empty() ? "" : "; ") + reason;
 }
 
+void Tracer::watchThreads(const std::list<Strand>& live) {
+  if (recording_.trace.empty()) {
+    return;
+  }
+  std::map<std::string, std::string>& changed = recording_.trace.back().threadStates;
+  auto gone = std::exchange(threads_, {});
+  for (const Strand& strand : live) {
+    const bool blocked = strand.state != Strand::State::Ready || !strand.lockIsFree();
+    auto known = gone.extract(strand.id);
+    if (known.empty() || known.mapped().second != blocked) {
+      changed[strand.name] = blocked ? "blocked" : "ready";
+    }
+    threads_[strand.id] = {strand.name, blocked};
+  }
+  for (const auto& [id, thread] : gone) {
+    changed[thread.first] = "ended";
+  }
+}
+
 // With no runtime, `sync` goes straight to the real atomics and mutexes. No other thread is
 // running.
 std::map<std::string, std::string> Tracer::readWatches() {

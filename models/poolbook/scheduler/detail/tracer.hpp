@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ class Tracer {
   void switched(const Strand* previous, const Strand& next, const Option& option, bool timePassed);
 
   void watch(Watch watch) { watches_.push_back(std::move(watch)); }
+  /// Adds to the last step the state of each thread that has changed.
+  void watchThreads(const std::list<Strand>& live);
   void forgetWatches() { watches_.clear(); }
   [[nodiscard]] const Recording& recording() const { return recording_; }
 
@@ -46,6 +49,7 @@ class Tracer {
   std::vector<int> strandIds_;  // One for each column.
   Recording recording_;
   std::vector<Watch> watches_;
+  std::map<int, std::pair<std::string, bool>> threads_;  // By id: its name, and if it is blocked.
   std::string running_ = "main";
   std::string pendingReason_;
 };

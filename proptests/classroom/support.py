@@ -1,0 +1,58 @@
+"""Runs `classroom` as an instructor would."""
+
+import json
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CLASSROOM = ROOT / "tutorials/assignments/classroom"
+NAMES = ["predict", "executor", "eager", "threadless", "find-the-race", "properties"]
+
+
+def failed(results):
+    return {test["name"] for test in results["tests"] if test["status"] == "failed"}
+
+
+def feedback(results, name):
+    return next(test["output"] for test in results["tests"] if test["name"] == name)
+
+
+def edit(path, *changes):
+    """Each change is an old text, which must be there, and a new one."""
+    text = path.read_text()
+    for old, new in changes:
+        assert old in text, old
+        text = text.replace(old, new)
+    path.write_text(text)
+
+
+class ClassroomTest(unittest.TestCase):
+    maxDiff = None
+
+    def folder(self):
+        return Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def classroom(self, *arguments, status=0):
+        done = subprocess.run([CLASSROOM, *arguments], capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stdout + done.stderr
+
+    def starter_and_key(self, name, *flags, student="s1"):
+        starter, key = self.folder(), self.folder()
+        flags = ["--student", student, "--out", starter, "--keys", key, *flags]
+        self.classroom("starter", name, *flags)
+        return starter, key
+
+    def grade(self, name, submission, *flags, student="s1"):
+        out = self.folder() / "results.json"
+        self.classroom("grade", name, "--student", student, submission, "--out", out, *flags)
+        results = json.loads(out.read_text())
+        self.assertEqual(results["score"], sum(test["score"] for test in results["tests"]))
+        return results
+
+    def grade_edited(self, name, file, *changes):
+        _, key = self.starter_and_key(name)
+        edit(key / file, *changes)
+        return self.grade(name, key)

@@ -1,0 +1,127 @@
+"""Rosters, a folder of submissions, and the Gradescope package."""
+
+import csv
+import json
+import shutil
+import subprocess
+import zipfile
+
+from support import NAMES, ClassroomTest
+
+ROSTERS = {
+    "gradescope": "First Name,Last Name,SID,Email,Role\nA,One,0012,a@x.example,Student\n"
+    "B,Two,b7,b@x.example,Student\nT,A,,t@x.example,TA\n",
+    "canvas": 'Student,ID,SIS User ID,Section\n,,,\n    Points Possible,,,\n"One, A",901,0012,S\n'
+    '"Two, B",902,b7,S\n"Student, Test",903,,S\n',
+    "spreadsheet": "\ufeffSystems, spring term\r\n\r\nName;student id\r\nZoë; 0012 \r\n;\r\nB;b7\r\n",
+    "tabs": "ID\tName\r0012\tA\rb7\tB\r",
+}
+
+
+class ClassTest(ClassroomTest):
+    def roster(self, text=ROSTERS["gradescope"]):
+        path = self.folder() / "roster.csv"
+        path.write_text(text, "utf-8", newline="")
+        return path
+
+    def sheet(self, *flags, student):
+        return (
+            self.starter_and_key("predict", *flags, student=student)[0] / "answers.txt"
+        ).read_text()
+
+    def test_every_kind_of_roster_gives_the_same_starters_with_keys_apart(self):
+        expected = {"0012": self.sheet(student="12"), "b7": self.sheet(student="B7")}
+        for kind, text in ROSTERS.items():
+            with self.subTest(kind):
+                out = self.folder() / "out"
+                self.classroom("starter", "predict", "--roster", self.roster(text), "--out", out)
+                sheets = {path.parent.name: path.read_text() for path in out.glob("*/answers.txt")}
+                self.assertEqual(sheets, expected)
+                self.assertNotIn("?\n", (out.with_name("out-keys") / "b7/answers.txt").read_text())
+
+    def test_what_is_wrong_with_a_roster_is_named_and_nothing_is_written(self):
+        for text, cause in {
+            "Name\nA\n": "no column is headed",
+            "Name,SID\nA,1\nB,\n": "line 3: there is nothing under 'SID'",
+            "SID,Email\n1,a@x.example\n01,b@x.example\n": "two students have the id",
+            "SID\n1.23E+11\n": "rounded",
+            "SID\n../up\n": "is not an id",
+        }.items():
+            out = self.folder() / "out"
+            command = ["starter", "predict", "--roster", self.roster(text), "--out", out]
+            self.assertIn(cause, self.classroom(*command, status=2))
+            self.assertFalse(out.exists())
+
+    def test_nothing_is_overwritten_and_keys_stay_apart(self):
+        starter, _ = self.starter_and_key("predict")
+        command = ["starter", "predict", "--student", "s1", "--out"]
+        self.assertIn("not an empty folder", self.classroom(*command, starter, status=2))
+        out = self.folder()
+        self.assertIn("apart", self.classroom(*command, out, "--keys", out / "keys", status=2))
+
+    def test_a_secret_changes_the_variant(self):
+        self.assertNotEqual(self.sheet(student="s1"), self.sheet("--secret=hush", student="s1"))
+
+    def test_a_starter_holds_no_solution_key_or_secret(self):
+        telltales = {
+            "predict": ["jdk.below-core"],
+            "executor": ["compareAndSet(ctl", "kCountBits"],
+            "eager": ["class TaskQueue", "kKnee"],
+            "threadless": ["endWait", "class CallerExecutor"],
+            "find-the-race": ["secretScenarios", "schedule: s1"],
+            "properties": ["FullPool", '"graded"'],
+        }
+        for name in NAMES:
+            starter, _ = self.starter_and_key(name, "--secret=hush-hush")
+            text = "".join(path.read_text() for path in starter.rglob("*") if path.is_file())
+            for telltale in [*telltales[name], "hush-hush", "STARTER", "BUG ==", "#else\n  throw"]:
+                self.assertNotIn(telltale, text, name)
+
+    def test_a_folder_of_submissions_gives_a_sheet_in_which_names_stay_text(self):
+        inbox, out = self.folder(), self.folder()
+        shutil.copytree(self.starter_and_key("predict", student="b7")[1], inbox / "B7")
+        (inbox / "=1+1").mkdir()
+        (inbox / "stranger").mkdir()
+        self.classroom("grade", "predict", inbox, "--roster", self.roster(), "--out", out)
+        with (out / "marks.csv").open(encoding="utf-8-sig") as file:
+            rows = {row["student"]: row["score"] or row["note"] for row in csv.DictReader(file)}
+        self.assertEqual(set(rows), {"'=1+1", "0012", "B7", "stranger"})
+        self.assertEqual((float(rows["B7"]), rows["0012"]), (100, "no submission"))
+        self.assertIn("not in the roster", rows["stranger"])
+        self.assertTrue((out / "B7.json").exists())
+
+    def autograder(self, name, *flags):
+        """Unpacked and set up as Gradescope does it."""
+        root = self.folder()
+        self.classroom("gradescope", name, "--out", root / "a.zip", "--secret=hush", *flags)
+        zipfile.ZipFile(root / "a.zip").extractall(root / "source")
+        subprocess.run(["bash", root / "source/setup.sh"], check=True)
+        shutil.copy(root / "source/run_autograder", root)
+        shutil.copytree(
+            self.starter_and_key(name, "--secret=hush", student="b7")[1], root / "submission"
+        )
+        return root
+
+    def autograde(self, root, *users):
+        (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
+        subprocess.run(["bash", root / "run_autograder"], check=True)
+        return json.loads((root / "results/results.json").read_text())
+
+    def test_the_autograder_compiles_nothing_of_its_own_after_setup(self):
+        root = self.autograder("eager")
+        before = set(root.glob("source/**/*"))
+        self.assertEqual(self.autograde(root, {"sid": "b7"})["score"], 100)
+        self.assertEqual(set(root.glob("source/**/*")), before)
+        self.assertIn("no student id", self.autograde(root, {"email": "b@x.example"})["output"])
+
+    def test_the_autograder_never_uses_another_students_variant(self):
+        root = self.autograder("predict", "--roster", self.roster())
+        self.assertEqual(self.autograde(root, {"sid": None, "email": "B@x.example"})["score"], 100)
+        for users, cause in [
+            ([{"sid": "99", "email": "z@x.example"}], "unknown in the roster"),
+            ([{"sid": "12", "email": "b@x.example"}], "different students"),
+            ([{"sid": "b7"}, {"sid": "12"}], "exactly one student"),
+        ]:
+            results = self.autograde(root, *users)
+            self.assertEqual((results["score"], results["tests"]), (0, []))
+            self.assertIn(cause, results["output"])

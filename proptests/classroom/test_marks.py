@@ -1,0 +1,119 @@
+"""For each assignment: the solution, the untouched starter, and typical wrong answers."""
+
+import re
+
+from support import NAMES, ROOT, ClassroomTest, edit, failed, feedback
+
+AFTER_STAGE_3 = {"shutdown", "shutdown-race", "no-data-race"}
+
+
+class MarksTest(ClassroomTest):
+    def test_the_solution_gets_full_marks_and_the_starter_none(self):
+        for name in NAMES:
+            with self.subTest(name):
+                starter, key = self.starter_and_key(name)
+                solved = self.grade(name, key)
+                self.assertEqual((solved["score"], failed(solved)), (100, set()))
+                untouched = self.grade(name, starter)
+                self.assertEqual(untouched["score"], 0)
+                self.assertEqual(len(failed(untouched)), len(untouched["tests"]))
+
+    def test_predict_gives_two_points_an_answer_however_the_file_is_saved(self):
+        _, key = self.starter_and_key("predict")
+        text = re.sub(r"A1: \w+", "A1: rejected", (key / "answers.txt").read_text())
+        text = "My answers\n" + text.upper().replace(": NEW", " = New thread") + "B2: idle\n"
+        (key / "answers.txt").write_text(text, "utf-8-sig", newline="\r\n")
+        results = self.grade("predict", key)
+        self.assertEqual(results["score"], 96)
+        self.assertTrue(feedback(results, "format").endswith(": B2"))
+        self.assertEqual(results["tests"][1]["visibility"], "after_due_date")
+        self.assertLess(self.grade("predict", key, student="s2")["score"], 70)
+
+    def test_executor_with_no_compare_and_set_and_no_lock(self):
+        results = self.grade_edited(
+            "executor",
+            "execute.cpp",
+            ("!ctl_.compareAndSet(ctl, ctl + 1)", "(ctl_.addAndGet(1), false)"),
+            ("const LockGuard guard(mainLock_);", ""),
+        )
+        self.assertEqual(failed(results), {"last-slot", "no-data-race"})
+        self.assertRegex(feedback(results, "last-slot"), r"(?s)read ctl.*build/checks last-slot")
+        self.assertIn("no data race", feedback(results, "no-data-race"))
+
+    def test_executor_that_never_retires_and_whose_last_stage_does_not_compile(self):
+        _, key = self.starter_and_key("executor")
+        edit(key / "get_task.cpp", ("timedOut = true;", ""))
+        edit(key / "shutdown.cpp", ("tryTerminate();", "tryTerminate()"))
+        results = self.grade("executor", key)
+        self.assertEqual(failed(results), {"keep-alive", "retire-race"} | AFTER_STAGE_3)
+        self.assertIn("shutdown.cpp does not compile", feedback(results, "shutdown"))
+        self.assertRegex(
+            feedback(results, "keep-alive"),
+            r"3\. wait for one keep-alive\nBroken rule: jdk.keep-alive\n  expected: 0 threads",
+        )
+
+    def test_eager_with_no_second_attempt_and_a_count_that_drifts(self):
+        results = self.grade_edited(
+            "eager",
+            "eager.cpp",
+            ("isShutdown() || !queue_.force(task)", "true"),
+            ("queue_.unfinished.addAndGet(-1);\n        throw;", "throw;"),
+        )
+        self.assertEqual(failed(results), {"last-slot", "counts-rejected"})
+
+    def test_eager_gives_nothing_for_the_public_reference_or_a_classmates_rule(self):
+        starter, key = self.starter_and_key("eager")
+        tomcat = ROOT / "reference/poolbook/tomcat"
+        names = ["task_thread", "task_queue", "thread_pool_executor"]
+        files = [tomcat / f"{name}.{kind}" for kind in ("hpp", "cpp") for name in names]
+        source = re.sub(r'#include ".*/tomcat/.*', "", "".join(file.read_text() for file in files))
+        (starter / "eager.cpp").write_text(source + (starter / "eager.cpp").read_text())
+        edit(
+            starter / "eager.cpp",
+            (
+                'throw kit::NotWritten("makeEagerPool");',
+                "return jdk::makePool<poolbook::tomcat::ThreadPoolExecutor>("
+                "{.corePoolSize = sizes.core, .maximumPoolSize = sizes.max,"
+                " .workQueue = std::make_shared<poolbook::tomcat::TaskQueue>(sizes.queue)});",
+            ),
+        )
+        for results in (self.grade("eager", starter), self.grade("eager", key, student="s2")):
+            self.assertEqual(results["score"], 0)
+            self.assertIn("Broken rule", feedback(results, "grows"))
+
+    def test_threadless_that_looks_at_the_queue_before_it_ends_the_wait(self):
+        results = self.grade_edited(
+            "threadless",
+            "threadless.cpp",
+            (
+                "const sync::LockGuard guard(lock_);\n    over_ = true;\n"
+                "    return std::exchange(queue_, {});",
+                "lock_.lock(); auto tasks = std::exchange(queue_, {}); lock_.unlock();"
+                "const sync::LockGuard guard(lock_); over_ = true; return tasks;",
+            ),
+        )
+        self.assertEqual(failed(results), {"post-race", "no-data-race"})
+
+    def test_find_the_race_with_a_schedule_but_no_fix(self):
+        starter, key = self.starter_and_key("find-the-race")
+        schedule = (key / "schedule.txt").read_text().upper().replace("\n", "\r\n\r\n")
+        (starter / "schedule.txt").write_text(schedule, "utf-8-sig", newline="")
+        self.assertEqual(self.grade("find-the-race", starter)["score"], 35)
+
+    def test_find_the_race_with_a_fix_but_a_harmless_schedule(self):
+        _, key = self.starter_and_key("find-the-race")
+        (key / "schedule.txt").write_text("thread: submit\nschedule: s1\n")
+        self.assertEqual(
+            failed(self.grade("find-the-race", key)), {"schedule", "fix", "no-data-race"}
+        )
+
+    def test_properties_that_are_weak_or_wrong(self):
+        starter, _ = self.starter_and_key("properties")
+        example = re.search(r"(?s)```text\n(.*?)```", (starter / "README.md").read_text())[1]
+        edit(starter / "properties.cpp", ("// Write your properties here.", example))
+        edit(starter / "properties.cpp", ("between(1, 3)", "between(0, 3)"))
+        results = self.grade("properties", starter)
+        self.assertEqual(results["score"], 10)
+        self.assertNotIn("core 0", feedback(results, "mutants"))
+        edit(starter / "properties.cpp", ("std::vector{1}", "std::vector{2}"))
+        self.assertEqual(self.grade("properties", starter)["score"], 0)

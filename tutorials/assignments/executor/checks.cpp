@@ -1,0 +1,125 @@
+// The checks of the executor assignment. README.md says what each is worth.
+
+#include "kit/bench.hpp"
+#include "kit/settled.hpp"
+#include "pool.hpp"
+
+namespace executor {
+namespace {
+
+using kit::Bench;
+using kit::underEverySchedule;
+using poolbook::scheduler::concurrently;
+using enum kit::Move;
+
+std::unique_ptr<kit::Pool> make(const kit::Sizes& sizes) {
+  return std::make_unique<Pool>(sizes);
+}
+
+void settled(const std::vector<kit::Sizes>& sizes, const std::vector<kit::Move>& moves) {
+  checkSettled(make, kit::decideAs(poolbook::spec::Policy::Jdk), sizes, moves);
+}
+
+void ctl() {
+  constexpr int kFull = (1 << 29) - 1;
+  for (const int state : {-1, 0, 1, 2, 3}) {
+    for (const int count : {0, 1, 5, kFull}) {
+      const std::int32_t word = state * (kFull + 1) + count;
+      const std::string what = " for state " + std::to_string(state) + " and count " +
+                               std::to_string(count) + ", whose word is " + std::to_string(word);
+      kit::require(ctlOf(static_cast<RunState>(state), count) == word, "ctlOf is wrong" + what);
+      kit::require(runStateOf(word) == static_cast<RunState>(state), "runStateOf is wrong" + what);
+      kit::require(workerCountOf(word) == count, "workerCountOf is wrong" + what);
+      for (const int other : {-1, 0, 1, 2, 3}) {
+        kit::require(runStateAtLeast(word, static_cast<RunState>(other)) == (state >= other),
+                     "runStateAtLeast " + std::to_string(other) + " is wrong" + what);
+      }
+    }
+  }
+}
+
+void lastSlot() {
+  underEverySchedule("Two tasks compete for the only thread. Core 1, max 1, queue 1.", [] {
+    Bench bench(make, {1, 1, 1});
+    concurrently({{"A", [&] { bench.submit(1); }}, {"B", [&] { bench.submit(2); }}});
+    bench.judge("one task gets the thread, and the other is queued",
+                [&] { return bench.tasks.running().size() == 1 && bench.pool->queueSize() == 1; });
+  });
+  underEverySchedule("Two tasks arrive below core. Core 2, max 2.", [] {
+    Bench bench(make, {2, 2});
+    concurrently({{"A", [&] { bench.submit(1); }}, {"B", [&] { bench.submit(2); }}});
+    bench.judge("below core, each task gets a thread", [&] { return bench.pool->poolSize() == 2; });
+  });
+}
+
+void retireRace() {
+  underEverySchedule("A task arrives as the only worker times out. Core 0, max 1.", [] {
+    Bench bench(make, {0, 1});
+    bench.occupy(1);
+    bench.release(1);
+    concurrently({{"submitter", [&] { bench.submit(2); }}});
+    bench.judgeEachTask();
+  });
+  underEverySchedule("Two idle workers time out together. Core 1, max 2.", [] {
+    Bench bench(make, {1, 2, 1});
+    bench.occupy(3);
+    for (const int task : {1, 2, 3}) {
+      bench.release(task);
+    }
+    poolbook::scheduler::advance(2 * kit::kKeepAlive);
+    bench.judge("the pool shrinks to core, and no further",
+                [&] { return bench.pool->poolSize() == 1; });
+  });
+}
+
+void judgeShutdown(const Bench& bench) {
+  bench.judgeEachTask();
+  bench.judge("after shutdown, the pool terminates once its tasks end",
+              [&] { return bench.pool->isTerminated() && bench.pool->poolSize() == 0; });
+}
+
+void shutdownRace() {
+  underEverySchedule("A task arrives at an idle worker during shutdown. Core 1, max 1.", [] {
+    Bench bench(make, {1, 1});
+    bench.occupy(1);
+    bench.release(1);
+    concurrently(
+        {{"submitter", [&] { bench.submit(2); }}, {"closer", [&] { bench.pool->shutdown(); }}});
+    judgeShutdown(bench);
+  });
+  underEverySchedule("After shutdown, two workers go for the last task. Core 2, max 2.", [] {
+    Bench bench(make, {2, 2});
+    bench.occupy(3);
+    poolbook::scheduler::unexplored([&] { bench.pool->shutdown(); });
+    concurrently({{"finisher", [&] {
+                     bench.tasks.finish(1);
+                     bench.tasks.finish(2);
+                   }}});
+    judgeShutdown(bench);
+  });
+}
+
+void noDataRace() {
+  underEverySchedule("Two tasks arrive, and the pool is shut down. Core 2, max 2.", [] {
+    Bench bench(make, {2, 2});
+    concurrently({{"A", [&] { bench.submit(1); }}, {"B", [&] { bench.submit(2); }}});
+    concurrently({{"finisher", [&] { bench.tasks.finish(1); }},
+                  {"closer", [&] { bench.pool->shutdown(); }}});
+    judgeShutdown(bench);
+  });
+}
+
+const bool kAdded = kit::add({
+    {"ctl", ctl},
+    {"four-rules", [] { settled({{1, 1, 1}, {1, 2, 1}, {2, 4, 2}, {2, 3}}, {Submit}); }},
+    {"last-slot", lastSlot},
+    {"next-task", [] { settled({{1, 1}, {0, 2, 1}, {2, 3, 2}}, {Submit, Finish}); }},
+    {"keep-alive", [] { settled({{0, 1}, {1, 3, 1}, {2, 3, 1}}, {Submit, Finish, Wait}); }},
+    {"retire-race", retireRace},
+    {"shutdown", [] { settled({{0, 1}, {1, 2, 1}, {3, 3, 2}}, {Submit, Finish, Shutdown}); }},
+    {"shutdown-race", shutdownRace},
+    {"no-data-race", noDataRace},
+});
+
+}  // namespace
+}  // namespace executor

@@ -1,0 +1,97 @@
+// The checks of the find-the-race assignment. README.md says what each is worth.
+
+#include <iostream>
+
+#include "kit/settled.hpp"
+#include "scenario.hpp"
+
+namespace race {
+namespace {
+
+namespace scheduler = poolbook::scheduler;
+
+Scenario yourScenario() {
+  return Scenario::parse(kit::readFile("schedule.txt"));
+}
+
+/// Not a check, but your tool: it searches your scenario for a schedule that exposes the bug.
+void hunt() {
+  const Scenario scenario = yourScenario();
+  const scheduler::SearchResult result = kit::search(scenario.on(makePlantedPool));
+  if (!result.violation) {
+    throw kit::Failure("This scenario does not expose the bug. " + result.coverage.toString());
+  }
+  std::cout << result.violation->toString() << "\nPut this line in schedule.txt:\n"
+            << "schedule: " << result.violation->token << '\n';
+}
+
+void schedule() {
+  const Scenario scenario = yourScenario();
+  kit::require(!scenario.schedule.empty(),
+               "schedule.txt has no schedule yet. Try `build/checks hunt`.");
+  kit::require(
+      scheduler::replay(scenario.on(makePlantedPool), scenario.schedule).violation.has_value(),
+      "Under this schedule, the planted pool keeps all its promises.");
+}
+
+void stillWorks() {
+  using enum kit::Move;
+  checkSettled(makePool, kit::decideAs(poolbook::spec::Policy::Hardened), {{0, 1, 1}, {0, 2, 2}},
+               {Submit, Finish, Wait, Shutdown});
+}
+
+void fix() {
+  schedule();
+  const Scenario scenario = yourScenario();
+  const auto again = kit::search(scenario.on(makePool)).violation;
+  kit::require(!again, "Your scenario still breaks pool.cpp.\n" + (again ? again->toString() : ""));
+  stillWorks();
+}
+
+#ifndef STARTER
+/// Between them, these expose every bug that can be planted.
+std::vector<std::string> secretScenarios() {
+  return {
+      "max: 1\nthread: submit\nthread: shutdown\n",
+      "max: 1\nthread: submit\nthread: submit\n",
+      "max: 1\nbefore: submit\nthread: submit\nthread: submit\n",
+      "max: 2\nbefore: submit finish\nthread: submit submit\n",
+      "max: 1\nbefore: submit finish\nthread: submit\n",
+      "max: 1\nbefore: submit\nthread: submit\nthread: finish\n",
+  };
+}
+
+void everyScenario() {
+  for (const std::string& text : secretScenarios()) {
+    const Scenario scenario = Scenario::parse(text);
+    kit::underEverySchedule(text, scenario.on(makePool));
+  }
+  stillWorks();
+}
+
+/// Prints a schedule.txt, for `classroom solution`.
+void solve() {
+  for (const std::string& text : secretScenarios()) {
+    if (const auto violation = kit::search(Scenario::parse(text).on(makePlantedPool)).violation) {
+      std::cout << "version: 1\n" << text << "schedule: " << violation->token << '\n';
+      return;
+    }
+  }
+  throw kit::Failure("No scenario exposes the planted bug.");
+}
+
+const bool kAddedInSecret = kit::add({{"hidden-every-scenario", everyScenario}, {"solve", solve}});
+#endif
+
+void noDataRace() {
+  fix();
+  const Scenario busy = Scenario::parse("max: 2\nthread: submit finish\nthread: submit shutdown\n");
+  const auto violation = kit::search(busy.on(makePool)).violation;
+  kit::require(!violation, violation ? violation->toString() : "");
+}
+
+const bool kAdded =
+    kit::add({{"hunt", hunt}, {"schedule", schedule}, {"fix", fix}, {"no-data-race", noDataRace}});
+
+}  // namespace
+}  // namespace race

@@ -1,0 +1,120 @@
+// The program that runs one check: `checks NAME`.
+
+#include "kit/check.hpp"
+
+#include <exception>
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <vector>
+
+#include "poolbook/sync/exceptions.hpp"
+
+namespace kit {
+
+namespace scheduler = poolbook::scheduler;
+
+namespace {
+
+// Budgets count schedules and steps, so a result does not depend on how fast the machine is.
+#ifdef KIT_UNDER_TSAN
+scheduler::SearchOptions budget() {
+  return {.bound = 1, .maxSchedules = 60, .maxSteps = 5'000};
+}
+#else
+scheduler::SearchOptions budget() {
+  return {.bound = 2, .samples = 200, .maxSchedules = 3'000, .maxSteps = 5'000};
+}
+#endif
+
+Checks& known() {
+  static Checks checks;
+  return checks;
+}
+
+/// The feedback, which is empty if the check passed.
+std::string runCheck(const std::function<void()>& check) {
+  try {
+    check();
+    return "";
+  } catch (const Failure& failure) {
+    return failure.what() + std::string("\n");
+  } catch (...) {
+    return "An exception was thrown: " + poolbook::sync::messageOf(std::current_exception()) + "\n";
+  }
+}
+
+}  // namespace
+
+bool add(const Checks& checks) {
+  known().insert(checks.begin(), checks.end());
+  return true;
+}
+
+void require(bool holds, const std::string& feedback) {
+  if (!holds) {
+    throw Failure(feedback);
+  }
+}
+
+void onScheduler(const std::function<void()>& body) {
+  std::exception_ptr thrown;
+  const auto guarded = [&] {
+    try {
+      body();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+  };
+  const auto violation =
+      scheduler::runWithChoices([&] { scheduler::unexplored(guarded); }, {}).violation;
+  if (violation) {
+    throw Failure("Broken rule: " + violation->invariant + "\n" + violation->detail);
+  }
+  if (thrown) {
+    std::rethrow_exception(thrown);
+  }
+}
+
+scheduler::SearchResult search(const scheduler::Test& test) {
+  return scheduler::explore(test, budget());
+}
+
+void underEverySchedule(const std::string& story, const scheduler::Test& test) {
+  if (const auto violation = search(test).violation) {
+    throw Failure(story + "\n" + violation->toString());
+  }
+}
+
+std::string readFile(const std::string& name) {
+  std::ifstream file(name);
+  require(file.is_open(), "There is no " + name + " here. Run this in the assignment's folder.");
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+}  // namespace kit
+
+// The grader gives a file for the verdict, and a password on standard input. It believes only a
+// verdict that starts with the password, so printing something or exiting early earns nothing.
+int main(int argc, char** argv) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.empty() || !kit::known().contains(arguments[0])) {
+    std::cerr << "Give the name of a check:\n";
+    for (const auto& [name, check] : kit::known()) {
+      std::cerr << "  " << name << '\n';
+    }
+    return 2;
+  }
+  std::string password;
+  if (arguments.size() > 1) {
+    std::cin >> password;
+  }
+  const std::string feedback = kit::runCheck(kit::known().at(arguments[0]));
+  const std::string verdict = feedback.empty() ? "passed\n" : "failed\n" + feedback;
+  if (arguments.size() > 1) {
+    std::ofstream(arguments[1]) << password << ' ' << verdict;
+  } else {
+    std::cout << arguments[0] << ' ' << verdict;
+  }
+  return feedback.empty() ? 0 : 1;
+}

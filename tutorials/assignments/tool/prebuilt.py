@@ -1,0 +1,114 @@
+"""Compiles, once, all that does not depend on a submission, and keeps it in build/classroom."""
+
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from . import ASSIGNMENTS, ROOT, ClassroomError
+from .assignment import BUGS, Assignment
+from .sources import POOL_SOURCES, library, mutants, pool_source
+
+CACHE = ROOT / "build/classroom"
+INCLUDES = [f"-I{folder}" for folder in (ROOT / "reference", ROOT / "models", ASSIGNMENTS)]
+
+
+@functools.cache
+def compiler() -> str:
+    for name in [os.environ["CXX"]] if os.environ.get("CXX") else ["clang++-19", "g++-12", "g++"]:
+        if path := shutil.which(name):
+            return path
+    raise ClassroomError("there is no C++20 compiler here; install g++ 12 or later, or set CXX")
+
+
+def flags(tsan: bool) -> list[str]:
+    return ["-std=c++20", "-pthread", *(["-fsanitize=thread", "-g1", "-DKIT_UNDER_TSAN"] * tsan)]
+
+
+@functools.cache
+def fingerprint() -> bytes:
+    """Changes when the compiler does, or any file that a prebuilt one might include."""
+    digest = hashlib.sha256(subprocess.check_output([compiler(), "--version"]))
+    others = [*ROOT.glob("models/poolbook/spec/*"), *ASSIGNMENTS.glob("*/*.hpp")]
+    for path in [*library(with_pool=True).values(), *sorted(others)]:
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+def built(source: str, options: list[str]) -> Path:
+    path = CACHE / hashlib.sha256(fingerprint() + repr((source, options)).encode()).hexdigest()[:24]
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as folder:
+            command = [compiler(), *options, *INCLUDES, f"-fmacro-prefix-map={ROOT}/="]
+            command += ["-xc++", "-", "-o", f"{folder}/out"]
+            done = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+            if done.returncode != 0:
+                raise ClassroomError(f"{compiler()} failed:\n{done.stderr.decode()[:2000]}")
+            os.replace(f"{folder}/out", path)  # In one step, in case two graders are at work.
+    return path
+
+
+def together(paths: list[Path]) -> str:
+    """One file that includes them all, which compiles several times faster."""
+    return "".join(f'#include "{path}"\n' for path in paths)
+
+
+def library_objects(assignment: Assignment, tsan: bool) -> list[Path]:
+    """All of the library but the JDK's pool, which may have to be a mutant."""
+    sources = [path for path in library(with_pool=False).values() if path.suffix == ".cpp"]
+    objects = [built(together(sources), [*flags(tsan), "-O1", "-c"])]
+    if assignment.needs_jdk_pool:
+        policies = POOL_SOURCES[0].with_name("rejection_policies.cpp")
+        objects.append(built(together([policies]), [*flags(tsan), "-c"]))
+    return objects
+
+
+def pool_object(tsan: bool, mutant: dict[str, str] | None = None) -> Path:
+    return built(pool_source(mutant), [*flags(tsan), "-c"])
+
+
+def own_objects(assignment: Assignment, tsan: bool) -> dict[str, Path]:
+    """The checks and the given code, and the starter's version of each file that is handed in."""
+    starter, full = assignment.files(starter=True), assignment.files(starter=False)
+    handed_in = assignment.handed_in()
+    checks = [check for check in assignment.checks() if check.under_tsan == tsan and check.points]
+    always_replaced = [name for name in handed_in if all(name in check.uses for check in checks)]
+    return {
+        name: built(
+            f'#line 1 "{name}"\n' + (starter if name in handed_in else full)[name],
+            [*flags(tsan), f"-I{assignment.folder}", "-c"],
+        )
+        for name in full
+        if name.endswith(".cpp") and name not in always_replaced
+    }
+
+
+def tsan_probe() -> Path:
+    return built("int main() {}", flags(tsan=True))
+
+
+def trace_generator() -> Path:
+    spec = [ROOT / f"models/poolbook/spec/{name}.cpp" for name in ("decision", "model", "settings")]
+    source = together(spec) + (ASSIGNMENTS / "predict/traces.cpp").read_text("utf-8")
+    return built(source, flags(tsan=False))
+
+
+def prepare(name: str) -> None:
+    """Builds what every variant of the assignment needs."""
+    if name == "predict":
+        trace_generator()
+        return
+    for seed in range(len(BUGS) if name == "find-the-race" else 1):
+        assignment = Assignment(name, seed)
+        for tsan in {check.under_tsan for check in assignment.checks()}:
+            library_objects(assignment, tsan)
+            own_objects(assignment, tsan)
+            if assignment.needs_jdk_pool:
+                pool_object(tsan)
+    tsan_probe()
+    for mutant in mutants("graded") if name == "properties" else []:
+        pool_object(False, mutant)

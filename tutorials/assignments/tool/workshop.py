@@ -1,0 +1,94 @@
+"""A temporary folder in which one submission is compiled and its checks are run."""
+
+import secrets
+import shutil
+import signal
+from pathlib import Path
+
+from . import ClassroomError, limits, prebuilt
+from .assignment import Assignment, Check
+from .starter import starter_files, write_files
+from .submission import Unusable
+
+LONGEST_FEEDBACK = 20_000
+
+
+class Workshop:
+    def __init__(self, assignment: Assignment, folder: Path, texts: dict[str, str]) -> None:
+        self.assignment = assignment
+        self.folder = folder
+        self.made: dict[tuple[str, ...], str | Unusable] = {}
+        write_files(folder, starter_files(assignment) | texts)
+        limits.give_away(folder)
+
+    def make(self, what: str, arguments: list[str]) -> str:
+        """Runs the compiler, unless it has been run with these arguments already."""
+        key = tuple(arguments)
+        if key not in self.made:
+            name = f"made-{len(self.made)}"
+            command = [prebuilt.compiler(), *arguments, "-o", name]
+            ending = limits.run(command, self.folder, limits.FOR_THE_COMPILER)
+            problem = Unusable(f"{what} {ending.limit}\n{ending.output}")
+            self.made[key] = problem if ending.status != 0 or ending.limit else name
+        if isinstance(result := self.made[key], Unusable):
+            raise result
+        return result
+
+    def copy_of(self, path: Path) -> str:
+        """The unprivileged user cannot read the original."""
+        name = f"{path.name}.o"
+        if not (self.folder / name).exists():
+            shutil.copyfile(path, self.folder / name)
+            (self.folder / name).chmod(0o644)
+        return name
+
+    def program_for(self, check: Check, mutant: dict[str, str] | None = None) -> str:
+        """Only the files that the check uses are the student's, so no other can spoil it."""
+        tsan = check.under_tsan
+        flags = prebuilt.flags(tsan)
+        objects = [
+            self.make(f"{name} does not compile.", [*flags, "-w", "-I.", "-c", name])
+            for name in check.uses
+            if name.endswith(".cpp")
+        ]
+        own = prebuilt.own_objects(self.assignment, tsan)
+        given = [path for name, path in own.items() if name not in check.uses]
+        given += prebuilt.library_objects(self.assignment, tsan)
+        given += [prebuilt.pool_object(tsan, mutant)] if self.assignment.needs_jdk_pool else []
+        libraries = ["-lrapidcheck"] if self.assignment.name == "properties" else []
+        objects += [self.copy_of(path) for path in given]
+        return "./" + self.make("The program does not link.", [*flags, *objects, *libraries])
+
+    def run(self, program: str, check_name: str) -> tuple[str, str]:
+        """Returns `passed`, `failed` or, if the check never reached its end, `stopped`; and why."""
+        password = secrets.token_hex()
+        report = self.folder / f"verdict-{secrets.token_hex(4)}"
+        command = [program, check_name, report.name]
+        ending = limits.run(command, self.folder, limits.FOR_A_CHECK, stdin=password)
+        written = ""
+        if report.is_file() and not report.is_symlink():
+            with report.open(encoding="utf-8", errors="replace") as file:
+                written = file.read(LONGEST_FEEDBACK)
+        heading, _, feedback = written.partition("\n")
+        printed = f"\nThe program printed:\n{ending.output}" if ending.output else ""
+        if heading == f"{password} passed" and ending.status == 0:
+            return "passed", ""
+        if heading == f"{password} failed":
+            return "failed", feedback + printed
+        return "stopped", why_it_stopped(ending) + printed
+
+    def require_working_tsan(self) -> None:
+        """If it cannot start on this machine, that must not cost a student any points."""
+        probe = self.copy_of(prebuilt.tsan_probe())
+        (self.folder / probe).chmod(0o755)
+        ending = limits.run([f"./{probe}"], self.folder, limits.FOR_A_CHECK)
+        if ending.status != 0:
+            raise ClassroomError(f"ThreadSanitizer cannot start on this machine: {ending.output}")
+
+
+def why_it_stopped(ending: limits.Ending) -> str:
+    if ending.limit:
+        return f"The check was stopped. {ending.limit}"
+    if ending.status < 0:
+        return f"The program crashed: {signal.strsignal(-ending.status)}."
+    return f"The program exited, with status {ending.status}, before the check could pass."
