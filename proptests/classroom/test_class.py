@@ -10,10 +10,10 @@ from support import NAMES, ClassroomTest
 
 ROSTERS = {
     "gradescope": "First Name,Last Name,SID,Email,Role\nA,One,0012,a@x.example,Student\n"
-    "B,Two,b7,b@x.example,Student\nT,A,,t@x.example,TA\n",
+    "B,Two,b7,b@x.example,Learner\nT,A,,t@x.example,TA\n",
     "canvas": 'Student,ID,SIS User ID,Section\n,,,\n    Points Possible,,,\n"One, A",901,0012,S\n'
     '"Two, B",902,b7,S\n"Student, Test",903,,S\n',
-    "spreadsheet": "\ufeffSystems, spring term\r\n\r\nName;student id\r\nZoë; 0012 \r\n;\r\nB;b7\r\n",
+    "spreadsheet": "\ufeffSystems, 2027\r\n\r\nName;student id\r\nZoë; 0012 \r\n;\r\nB;b7\r\n",
     "tabs": "ID\tName\r0012\tA\rb7\tB\r",
 }
 
@@ -43,7 +43,9 @@ class ClassTest(ClassroomTest):
         for text, cause in {
             "Name\nA\n": "no column is headed",
             "Name,SID\nA,1\nB,\n": "line 3: there is nothing under 'SID'",
-            "SID,Email\n1,a@x.example\n01,b@x.example\n": "two students have the id",
+            "SID,Email\n1,a@x.example\n01,b@x.example\n": "two rows that differ",
+            "Name,SID\nA,1\nB,1\n": "two rows that differ",
+            "Name,SID\nLee, Bob,1\n": "more cells than the header",
             "SID\n1.23E+11\n": "rounded",
             "SID\n../up\n": "is not an id",
         }.items():
@@ -85,10 +87,10 @@ class ClassTest(ClassroomTest):
         self.classroom("grade", "predict", inbox, "--roster", self.roster(), "--out", out)
         with (out / "marks.csv").open(encoding="utf-8-sig") as file:
             rows = {row["student"]: row["score"] or row["note"] for row in csv.DictReader(file)}
-        self.assertEqual(set(rows), {"'=1+1", "0012", "B7", "stranger"})
-        self.assertEqual((float(rows["B7"]), rows["0012"]), (100, "no submission"))
+        self.assertEqual(set(rows), {"'=1+1", "0012", "b7", "stranger"})
+        self.assertEqual((float(rows["b7"]), rows["0012"]), (100, "no submission"))
         self.assertIn("not in the roster", rows["stranger"])
-        self.assertTrue((out / "B7.json").exists())
+        self.assertTrue((out / "b7.json").exists())
 
     def autograder(self, name, *flags):
         """Unpacked and set up as Gradescope does it."""

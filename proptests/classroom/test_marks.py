@@ -27,7 +27,26 @@ class MarksTest(ClassroomTest):
         self.assertEqual(results["score"], 96)
         self.assertTrue(feedback(results, "format").endswith(": B2"))
         self.assertEqual(results["tests"][1]["visibility"], "after_due_date")
-        self.assertLess(self.grade("predict", key, student="s2")["score"], 70)
+
+    def test_work_from_another_variant_gets_a_warning(self):
+        _, key = self.starter_and_key("predict")
+        self.assertNotIn("WARNING", self.grade("predict", key)["output"])
+        results = self.grade("predict", key, "--secret=another")
+        self.assertLess(results["score"], 70)
+        self.assertIn("WARNING", results["output"])
+
+    def test_executor_with_a_helper_in_another_file_and_a_slot_that_is_never_given_back(self):
+        _, key = self.starter_and_key("executor")
+        edit(key / "get_task.cpp", ("Task Pool::", "bool yes() { return true; }\nTask Pool::"))
+        recheck = (
+            "if (yes() && firstTask && runStateOf(ctl_.load()) != RunState::Running) return false;"
+        )
+        edit(
+            key / "execute.cpp",
+            ("void Pool::execute", "bool yes();\nvoid Pool::execute"),
+            ("workers_.push_back", recheck + "workers_.push_back"),
+        )
+        self.assertEqual(failed(self.grade("executor", key)), {"shutdown-race"})
 
     def test_executor_with_no_compare_and_set_and_no_lock(self):
         results = self.grade_edited(

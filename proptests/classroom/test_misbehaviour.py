@@ -17,7 +17,7 @@ class MisbehaviourTest(ClassroomTest):
     def test_each_kind_of_accident(self):
         for line, message in {
             "std::abort();": "crashed",
-            "sync::LockGuard g(lock_); posted_.awaitUninterruptibly();": "no deadlock",
+            "sync::LockGuard g(lock_); sync::Condition never{lock_}; never.await();": "no deadlock",
             "for (;;) sync::Thread::yield();": "every run ends",
             "for (volatile bool on = true; on;) {}": "computed for 8 s",
             "for (;;) new std::vector<char>(1 << 20, 1);": "MB of memory",
@@ -41,7 +41,8 @@ class MisbehaviourTest(ClassroomTest):
             results = self.grade_with(line)
             self.assertEqual(results["score"], 0)
             self.assertIn("Use only poolbook::sync", feedback(results, "drains"))
-        self.assertEqual(self.grade_with('/* std::mutex */ puts("std::thread");')["score"], 100)
+        harmless = '/* std::mutex */ int lock_guard = puts("std::thread");'
+        self.assertEqual(self.grade_with(harmless)["score"], 100)
 
     def test_only_the_named_files_are_taken(self):
         starter, key = self.starter_and_key("threadless")

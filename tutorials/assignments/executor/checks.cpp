@@ -73,12 +73,20 @@ void retireRace() {
 }
 
 void judgeShutdown(const Bench& bench) {
+  bench.judge("a pool that is running a task is not terminated",
+              [&] { return bench.tasks.running().empty() || !bench.pool->isTerminated(); });
   bench.judgeEachTask();
   bench.judge("after shutdown, the pool terminates once its tasks end",
               [&] { return bench.pool->isTerminated() && bench.pool->poolSize() == 0; });
 }
 
 void shutdownRace() {
+  underEverySchedule("A task arrives at an empty pool during shutdown. Core 1, max 1.", [] {
+    Bench bench(make, {1, 1});
+    concurrently(
+        {{"submitter", [&] { bench.submit(1); }}, {"closer", [&] { bench.pool->shutdown(); }}});
+    judgeShutdown(bench);
+  });
   underEverySchedule("A task arrives at an idle worker during shutdown. Core 1, max 1.", [] {
     Bench bench(make, {1, 1});
     bench.occupy(1);

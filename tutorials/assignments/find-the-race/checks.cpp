@@ -29,9 +29,19 @@ void schedule() {
   const Scenario scenario = yourScenario();
   kit::require(!scenario.schedule.empty(),
                "schedule.txt has no schedule yet. Try `build/checks hunt`.");
-  kit::require(
-      scheduler::replay(scenario.on(makePlantedPool), scenario.schedule).violation.has_value(),
-      "Under this schedule, the planted pool keeps all its promises.");
+  try {
+    const auto result = scheduler::replay(scenario.on(makePlantedPool), scenario.schedule);
+    kit::require(result.violation.has_value(),
+                 "Under this schedule, the planted pool keeps all its promises.");
+  } catch (const scheduler::BadToken&) {
+    throw kit::Failure("The schedule does not fit this scenario. Run `build/checks hunt` again.");
+  }
+}
+
+/// Another tool: it searches your scenario on your own pool.
+void tryMine() {
+  const Scenario scenario = yourScenario();
+  kit::underEverySchedule("The scenario in schedule.txt breaks pool.cpp.", scenario.on(makePool));
 }
 
 void stillWorks() {
@@ -41,10 +51,10 @@ void stillWorks() {
 }
 
 void fix() {
-  schedule();
   const Scenario scenario = yourScenario();
-  const auto again = kit::search(scenario.on(makePool)).violation;
-  kit::require(!again, "Your scenario still breaks pool.cpp.\n" + (again ? again->toString() : ""));
+  kit::require(kit::search(scenario.on(makePlantedPool)).violation.has_value(),
+               "Your scenario does not expose the bug, so it cannot show that it is fixed.");
+  tryMine();
   stillWorks();
 }
 
@@ -86,12 +96,14 @@ const bool kAddedInSecret = kit::add({{"hidden-every-scenario", everyScenario}, 
 void noDataRace() {
   fix();
   const Scenario busy = Scenario::parse("max: 2\nthread: submit finish\nthread: submit shutdown\n");
-  const auto violation = kit::search(busy.on(makePool)).violation;
-  kit::require(!violation, violation ? violation->toString() : "");
+  kit::underEverySchedule("Two threads submit, finish and shut down.", busy.on(makePool));
 }
 
-const bool kAdded =
-    kit::add({{"hunt", hunt}, {"schedule", schedule}, {"fix", fix}, {"no-data-race", noDataRace}});
+const bool kAdded = kit::add({{"hunt", hunt},
+                              {"try", tryMine},
+                              {"schedule", schedule},
+                              {"fix", fix},
+                              {"no-data-race", noDataRace}});
 
 }  // namespace
 }  // namespace race

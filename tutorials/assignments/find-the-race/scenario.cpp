@@ -35,7 +35,7 @@ class Play {
     bench_.judge("within-capacity", [&] { return waiting() <= sizes_.queue; });
     bench_.judge("no-needless-wait", [&] { return waiting() == 0 || running >= sizes_.max; });
     bench_.judgeEachTask();
-    bench_.judge("terminated-is-final",
+    bench_.judge("terminated-is-final (a task started after the pool was seen to be terminated)",
                  [&] { return startsAtTermination_ < 0 || startsAtTermination_ == starts(); });
   }
 

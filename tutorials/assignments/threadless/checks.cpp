@@ -168,17 +168,29 @@ void badTasks() {
          });
 }
 
+void checkRanOnce(const Call& call, const std::string& task) {
+  const std::size_t first = call.events.find(task + " on ");
+  scheduler::check(first != std::string::npos && first == call.events.rfind(task + " on "),
+                   "task " + task + " runs exactly once", call.events);
+}
+
 void postRace() {
   kit::underEverySchedule("Two tasks are posted as the caller waits, and perhaps times out.", [] {
     Call call;
     scheduler::concurrently({{"caller", [&] { call.wait(); }},
                              {"A", [&] { call.post(1); }},
                              {"B", [&] { call.post(2); }}});
-    for (const char* task : {"1 on ", "2 on "}) {
-      const std::size_t first = call.events.find(task);
-      scheduler::check(first != std::string::npos && first == call.events.rfind(task),
-                       "each task runs exactly once", call.events);
-    }
+    checkRanOnce(call, "1");
+    checkRanOnce(call, "2");
+  });
+  kit::underEverySchedule("A task is posted as the caller comes with its interrupt flag set.", [] {
+    Call call;
+    const auto comeInterrupted = [&] {
+      sync::Thread::current().interrupt();
+      call.wait();
+    };
+    scheduler::concurrently({{"caller", comeInterrupted}, {"poster", [&] { call.post(1); }}});
+    checkRanOnce(call, "1");
   });
 }
 

@@ -18,6 +18,11 @@ EAGER_RULES = [
     for late in (1, 2, 3)
     if early != late
 ]
+STAMPED = {
+    "predict": ("answers.txt", "#"),
+    "eager": ("eager.cpp", "//"),
+    "find-the-race": ("schedule.txt", "#"),
+}
 BUGS = [
     "execute tests for shutdown before it takes the lock, so a terminated pool runs a task.",
     "execute reads the pool size before it takes the lock, so two submitters pass max.",
@@ -65,6 +70,15 @@ class Assignment:
     @property
     def eager_rule(self) -> tuple[int, int, int]:
         return EAGER_RULES[self.seed % len(EAGER_RULES)]
+
+    def stamped(self, files: dict[str, str]) -> dict[str, str]:
+        """Marks a file with its variant, so that a wrong id or secret can be noticed later."""
+        name, comment = STAMPED.get(self.name, ("", ""))
+        return files | ({name: f"{comment} {self.stamp}\n{files[name]}"} if name else {})
+
+    @property
+    def stamp(self) -> str:
+        return f"Variant {self.seed >> 224:08x}"
 
     def handout(self) -> str:
         text = (self.folder / "README.md").read_text("utf-8")

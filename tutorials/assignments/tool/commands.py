@@ -3,13 +3,14 @@
 import argparse
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 
 from . import ClassroomError, gradescope, prebuilt
 from .assignment import NAMES, Assignment
-from .grading import grade
+from .grading import grade, remark_on
 from .keys import key_files
-from .results import Result, total, write_csv, write_json
+from .results import Mark, total, write_csv, write_json
 from .starter import starter_files, write_files
 from .students import checked_id, key_of, read_roster, seed_of
 
@@ -36,48 +37,53 @@ def hand_out(options: argparse.Namespace) -> None:
         require_empty(folder)
     for student, folder in folders.items():
         assignment = assignment_for(options, student)
-        write_files(out / folder, starter_files(assignment))
+        write_files(out / folder, assignment.stamped(starter_files(assignment)))
         if keys:
-            write_files(keys / folder, key_files(assignment))
+            write_files(keys / folder, assignment.stamped(key_files(assignment)))
     print(f"Starters: {len(folders)}, in {out}" + (f"\nKeys: in {keys}" if keys else ""))
 
 
-def grade_one(options: argparse.Namespace, student: str, folder: Path, out: Path) -> list[Result]:
-    results = grade(assignment_for(options, student), folder)
-    write_json(out, results, f"Graded for id {student}.")
+def grade_one(options: argparse.Namespace, student: str, folder: Path, out: Path) -> Mark:
+    assignment = assignment_for(options, student)
+    results, remark = grade(assignment, folder), remark_on(assignment, student, folder)
+    write_json(out, results, remark)
     failed = ", ".join(result.check.name for result in results if result.problem)
     most = sum(result.check.points for result in results)
-    print(f"{student}: {total(results):g} of {most}" + (f"; failed {failed}" if failed else ""))
-    return results
+    print(f"{remark} {total(results):g} of {most}" + (f"; failed {failed}" if failed else ""))
+    return results, remark.partition("WARNING: ")[2]
+
+
+def folders_of_class(options: argparse.Namespace) -> list[Path]:
+    folders = sorted(path for path in options.folder.glob("[!.]*") if path.is_dir())
+    is_one_submission = any(
+        (options.folder / name).exists() for name in Assignment(options.name).handed_in()
+    )
+    if not folders or is_one_submission:
+        raise ClassroomError(f"{options.folder} must hold a folder for each id; or give --student")
+    if twice := [key for key, n in Counter(key_of(path.name) for path in folders).items() if n > 1]:
+        raise ClassroomError(f"{options.folder} has several folders for the id {twice[0]}")
+    return folders
 
 
 def grade_class(options: argparse.Namespace) -> None:
-    folders = sorted(path for path in options.folder.glob("[!.]*") if path.is_dir())
-    if not folders or any(
-        (options.folder / name).exists() for name in Assignment(options.name).handed_in()
-    ):
-        raise ClassroomError(f"{options.folder} must hold a folder for each id; or give --student")
+    folders = folders_of_class(options)
+    roster = read_roster(options.roster) if options.roster else []
+    ids = {key_of(student.id): student.id for student in roster}
     require_empty(options.out)
     options.out.mkdir(parents=True, exist_ok=True)
-    roster = (
-        {key_of(each.id): each.id for each in read_roster(options.roster)} if options.roster else {}
-    )
-    marks: dict[str, list[Result] | str] = {}
+    marks: dict[str, Mark] = {student.id: ([], "no submission") for student in roster}
     for folder in folders:
         try:
             student = checked_id(folder.name)
-            if roster and key_of(student) not in roster:
+            if roster and key_of(student) not in ids:
                 raise ClassroomError("this id is not in the roster")
         except ClassroomError as error:
             print(f"{folder.name!r} was not graded: {error}")
-            marks[folder.name] = f"not graded: {error}"
+            marks[folder.name] = ([], f"not graded: {error}")
         else:
+            student = ids.get(key_of(student), student)
             marks[student] = grade_one(options, student, folder, options.out / f"{student}.json")
-    for key in roster.keys() - set(map(key_of, marks)):
-        marks[roster[key]] = "no submission"
-    write_csv(
-        options.out / "marks.csv", Assignment(options.name).checks(), dict(sorted(marks.items()))
-    )
+    write_csv(options.out / "marks.csv", Assignment(options.name).checks(), marks)
     print(f"Marks: in {options.out / 'marks.csv'}")
 
 

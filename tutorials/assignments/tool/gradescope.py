@@ -8,7 +8,7 @@ from typing import Any
 
 from . import ASSIGNMENTS, ROOT, ClassroomError
 from .assignment import Assignment
-from .grading import grade
+from .grading import grade, remark_on
 from .results import write_json
 from .sources import library
 from .students import Student, checked_id, key_of, seed_of
@@ -73,6 +73,7 @@ def autograde(root: Path, source: Path) -> None:
         student = student_id(metadata, course["roster"])
         name = course["assignment"]
         assignment = Assignment(name, seed_of(name, student, course["secret"]))
-        write_json(results, grade(assignment, root / "submission"), f"Graded for id {student}.")
+        folder = root / "submission"
+        write_json(results, grade(assignment, folder), remark_on(assignment, student, folder))
     except (ClassroomError, OSError, ValueError) as error:
         write_json(results, [], f"Nothing was graded: {error}. Please tell your instructor.")

@@ -1,10 +1,12 @@
 """From a submission to its results."""
 
+import contextlib
+import re
 import tempfile
 from pathlib import Path
 
 from . import predict, submission
-from .assignment import Assignment, Check
+from .assignment import STAMPED, Assignment, Check
 from .results import Result
 from .sources import mutants
 from .submission import Unusable
@@ -20,7 +22,7 @@ def run_check(workshop: Workshop, check: Check) -> Result:
         return Result(check, "")
     repeat = f"build/checks{'-tsan' if check.under_tsan else ''} {check.name}"
     if check.hidden:
-        repeat = "build/checks fix, with this scenario in schedule.txt"
+        repeat = "build/checks try, with this scenario in schedule.txt"
     return Result(check, f"{why.rstrip()}\n\nRepeat it in your starter: {repeat}")
 
 
@@ -40,6 +42,17 @@ def pass_on_explanation(assignment: Assignment, check: Check, text: str) -> Resu
     template = assignment.files(starter=True)[check.uses[0]]
     is_empty = set(text.split()) <= set(template.split())
     return Result(check, "It has not been written." if is_empty else "", remark=text)
+
+
+def remark_on(assignment: Assignment, student: str, folder: Path) -> str:
+    """Whose variant was used, with a warning if the work says that it is for another."""
+    remark = f"Graded for id {student}."
+    if assignment.name in STAMPED:
+        with contextlib.suppress(Unusable):
+            text = submission.read(STAMPED[assignment.name][0], folder)
+            if re.search(r"Variant [0-9a-f]{8}", text) and assignment.stamp not in text:
+                remark += " WARNING: this work is from the starter of another id or course secret."
+    return remark
 
 
 def grade(assignment: Assignment, folder: Path) -> list[Result]:

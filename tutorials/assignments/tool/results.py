@@ -21,6 +21,9 @@ class Result:
         return round(self.check.points * (self.share if self.problem else 1), 2)
 
 
+Mark = tuple[list[Result], str]  # With a note. There are no results if nothing was graded.
+
+
 def total(results: list[Result]) -> float:
     return round(sum(result.score for result in results), 2)
 
@@ -53,15 +56,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
 
 
-def write_csv(path: Path, checks: list[Check], marks: dict[str, list[Result] | str]) -> None:
-    """A student has either results, or the reason for there being none."""
+def write_csv(path: Path, checks: list[Check], marks: dict[str, Mark]) -> None:
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         sheet.writerow(["student", "score", *(check.name for check in checks), "note"])
-        for student, results in marks.items():
-            if isinstance(results, str):
-                sheet.writerow([as_text(student), *[""] * (len(checks) + 1), as_text(results)])
-            else:
-                sheet.writerow(
-                    [as_text(student), total(results), *(each.score for each in results), ""]
-                )
+        for student, (results, note) in marks.items():
+            scores = [total(results), *(result.score for result in results)]
+            blanks = [""] * (len(checks) + 1)
+            sheet.writerow([as_text(student), *(scores if results else blanks), as_text(note)])

@@ -11,8 +11,10 @@ from pathlib import Path
 from . import ClassroomError
 
 # The best comes first. Canvas's own `ID` is not the one that the registrar and Gradescope use.
-ID_HEADINGS = ["sid", "sisuserid", "studentid", "studentnumber", "id"]
+ID_HEADINGS = ["sid", "sisuserid", "studentid", "studentidnumber", "studentnumber", "studentno"]
+ID_HEADINGS += ["idnumber", "id"]
 EMAIL_HEADINGS = ["email", "emailaddress"]
+STAFF = r"ta|(teach|instruct|reader|grader|designer|observer|tutor|staff|admin|ta ?enrol).*"
 LARGEST_ROSTER = 10_000_000
 
 
@@ -67,7 +69,7 @@ def is_a_student(cells: dict[str, str]) -> bool:
         "Test Student",
     )
     only_a_posting_policy = "student" in cells and not cells["student"] and not cells.get("id")
-    is_staff = cells.get("role", "").lower() not in ("", "student")
+    is_staff = re.fullmatch(STAFF, cells.get("role", ""), re.IGNORECASE)
     return any(cells.values()) and not (made_by_canvas or only_a_posting_policy or is_staff)
 
 
@@ -75,22 +77,31 @@ def students_in(text: str) -> list[Student]:
     (_, header), *rows = rows_from_header(text)
     headings = headings_of(header)
     column = next(name for name in ID_HEADINGS + EMAIL_HEADINGS if name in headings)
+    heading = header[headings.index(column)]
     students: dict[str, Student] = {}
+    seen, skipped = [], []
     for line, row in rows:
         cells = dict(zip(headings, row, strict=False))
         if not is_a_student(cells):
+            skipped += [str(line)] if any(row) else []
             continue
         try:
+            if any(row[len(header) :]):
+                raise ClassroomError("it has more cells than the header; put names in quotes")
             if not cells.get(column):
-                raise ClassroomError(f"there is nothing under {header[headings.index(column)]!r}")
+                raise ClassroomError(f"there is nothing under {heading!r}")
             email = next((cells[name] for name in EMAIL_HEADINGS if name in cells), "")
             student = Student(checked_id(cells[column]), email.casefold())
-            if students.setdefault(key_of(student.id), student) != student:
-                raise ClassroomError(f"two students have the id {student.id}")
+            if key_of(student.id) in students and row not in seen:
+                raise ClassroomError(f"two rows that differ have the id {student.id}")
         except ClassroomError as error:
             raise ClassroomError(f"line {line}: {error}") from None
+        students[key_of(student.id)] = student
+        seen.append(row)
     if not students:
         raise ClassroomError("it lists no student")
+    print(f"Roster: {len(students)} students, by the column {heading!r}", end="")
+    print(f". Lines skipped as not students: {', '.join(skipped)}" if skipped else "")
     return list(students.values())
 
 

@@ -22,8 +22,11 @@ def find(name: str, folder: Path) -> Path:
         found += [Path(parent, each) for each in sorted(files) if each.lower() == name]
         if found and Path(parent) == folder:
             break
-    if len(found) != 1:
-        raise Unusable(f"There {'are several files' if found else 'is no file'} named {name}.")
+    if not found:
+        instead = ", ".join(sorted(path.name for path in folder.glob("*"))[:20]) or "nothing"
+        raise Unusable(f"There is no file named {name}. What was handed in: {instead}.")
+    if len(found) > 1:
+        raise Unusable(f"There are several files named {name}.")
     if found[0].is_symlink() or not found[0].is_file():
         raise Unusable(f"{name} must be an ordinary file, and not a link.")
     if found[0].stat().st_size > LARGEST_FILE:

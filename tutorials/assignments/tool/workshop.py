@@ -1,5 +1,6 @@
 """A temporary folder in which one submission is compiled and its checks are run."""
 
+import contextlib
 import secrets
 import shutil
 import signal
@@ -42,22 +43,36 @@ class Workshop:
             (self.folder / name).chmod(0o644)
         return name
 
-    def program_for(self, check: Check, mutant: dict[str, str] | None = None) -> str:
-        """Only the files that the check uses are the student's, so no other can spoil it."""
-        tsan = check.under_tsan
-        flags = prebuilt.flags(tsan)
-        objects = [
-            self.make(f"{name} does not compile.", [*flags, "-w", "-I.", "-c", name])
-            for name in check.uses
-            if name.endswith(".cpp")
-        ]
+    def compiled(self, name: str, tsan: bool) -> str:
+        arguments = [*prebuilt.flags(tsan), "-w", "-I.", "-c", name]
+        return self.make(f"{name} does not compile.", arguments)
+
+    def link(self, names: list[str], tsan: bool, mutant: dict[str, str] | None) -> str:
+        """The named files are the student's, and the rest are ours."""
+        objects = [self.compiled(name, tsan) for name in names if name.endswith(".cpp")]
         own = prebuilt.own_objects(self.assignment, tsan)
-        given = [path for name, path in own.items() if name not in check.uses]
+        given = [path for name, path in own.items() if name not in names]
         given += prebuilt.library_objects(self.assignment, tsan)
         given += [prebuilt.pool_object(tsan, mutant)] if self.assignment.needs_jdk_pool else []
-        libraries = ["-lrapidcheck"] if self.assignment.name == "properties" else []
         objects += [self.copy_of(path) for path in given]
-        return "./" + self.make("The program does not link.", [*flags, *objects, *libraries])
+        libraries = ["-lrapidcheck"] if self.assignment.name == "properties" else []
+        arguments = [*prebuilt.flags(tsan), *objects, *libraries]
+        return "./" + self.make("The program does not link.", arguments)
+
+    def program_for(self, check: Check, mutant: dict[str, str] | None = None) -> str:
+        """With only the files that the check uses, if it can, so that no other can spoil it."""
+        try:
+            return self.link(list(check.uses), check.under_tsan, mutant)
+        except Unusable:
+            # One of those files may call a helper that is in another.
+            for name in self.assignment.handed_in():
+                with contextlib.suppress(Unusable):
+                    return self.link(
+                        list(dict.fromkeys([*check.uses, name])), check.under_tsan, mutant
+                    )
+            with contextlib.suppress(Unusable):
+                return self.link(self.assignment.handed_in(), check.under_tsan, mutant)
+            raise
 
     def run(self, program: str, check_name: str) -> tuple[str, str]:
         """Returns `passed`, `failed` or, if the check never reached its end, `stopped`; and why."""
