@@ -26,7 +26,7 @@ using Clock = std::chrono::steady_clock;
 
 inline constexpr Threads kTwoWorkers = {.atFirst = 2, .most = 2};
 inline constexpr int kEmptyTasks = 1'000'000;
-inline constexpr int kRoundTrips = 10'000;
+inline constexpr int kRoundTrips = 5'000;
 inline constexpr Threads kSpikeThreads = {.atFirst = 10, .most = 200};
 inline constexpr int kSpikeTasks = 200;
 inline constexpr std::chrono::milliseconds kBlockingTime{50};
