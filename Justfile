@@ -24,8 +24,16 @@ test *arguments: (build "tsan")
 asan *arguments: (build "asan")
     ctest --preset asan "$@"
 
-# Build the library and the program with g++
+# Build the library and the program with g++, and test the search's fibers
 gcc: (build "gcc")
+    ctest --preset gcc
+
+# Time our pools and their peers; `--quick` takes under a minute (needs a JDK, Maven and oneTBB)
+[positional-arguments]
+bench *arguments:
+    cmake --preset release -D POOLBOOK_BUILD_BENCHMARKS=ON > /dev/null
+    cmake --build --preset release
+    proptests/benchmarks/bench.py "$@"
 
 # Run the deep checks, on all cores
 verify: (build "tsan") (build "release")

@@ -24,7 +24,7 @@ add_custom_command(OUTPUT embedded.cpp DEPENDS lab/pictures/embed.cmake ${embedd
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lab/*.cpp)
 add_executable(poolbook ${sources} embedded.cpp)
-target_link_libraries(poolbook PRIVATE poolbook::conform poolbook::races poolbook_rpc CLI11::CLI11)
+target_link_libraries(poolbook PRIVATE poolbook::fibers poolbook::conform poolbook::races poolbook_rpc CLI11::CLI11)
 target_compile_definitions(poolbook PRIVATE POOLBOOK_VERSION="${PROJECT_VERSION}")
 poolbook_compile_options(poolbook)
 

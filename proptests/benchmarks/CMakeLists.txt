@@ -6,3 +6,8 @@ add_executable(pool_bench pool_bench.cpp)
 target_include_directories(pool_bench SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
 target_link_libraries(pool_bench PRIVATE poolbook::reference TBB::tbb)
 poolbook_compile_options(pool_bench)
+
+# Only the arithmetic of the report. Nothing that is timed is a test.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME bench_report COMMAND Python3::Interpreter -B test_bench.py
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

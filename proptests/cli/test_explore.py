@@ -88,6 +88,8 @@ class ExploreTest(ProgramTest):
             (["late-growth", "--pool", "jetty"], "use one of: tomcat@9.0.27"),
             (["late-growth", "--pool", "jdk"], "--pool jdk is unknown or does not apply"),
             (["late-growth", "--max-schedules", "0"], "from 1 to"),
+            (["late-growth", "--jobs", "0"], "from 1 to 256"),
+            (["late-growth", "--backend", "steam"], "fastest, threads, fibers"),
             (["--list", "--pool", "jdk"], "excludes"),
             (["late-growth", "--bound", "-2"], "--bound must be"),
             (["late-growth", "--replay", "hello"], "not a replay token"),

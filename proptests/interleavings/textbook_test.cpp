@@ -71,6 +71,27 @@ TEST(Counts, HashingSkipsOnlySchedulesOfUnrelatedSteps) {
   EXPECT_EQ(schedulesOf(writers({4, 4}, false), kNoBound, true), 1 + 16);
 }
 
+TEST(Jobs, SeveralReachWhatOneDoes) {
+  const auto test = [] {
+    Atomic<int> digits{"digits"};
+    const auto appender = [&](int digit) {
+      return [&, digit] {
+        for (int i = 0; i < 2; ++i) {
+          digits.updateAndGet([digit](int number) { return 10 * number + digit; });
+        }
+      };
+    };
+    concurrently({{"A", appender(1)}, {"B", appender(2)}, {"C", appender(3)}});
+    recordOutcome(std::to_string(digits.load()));
+  };
+  for (const bool hashing : {false, true}) {
+    const SearchResult result = explore(test, {.bound = kNoBound, .hashing = hashing, .jobs = 3});
+    EXPECT_EQ(result.outcomes.size(), 90);
+    EXPECT_TRUE(result.coverage.exhaustive);
+  }
+  EXPECT_EQ(explore(test, {.maxSchedules = 20, .jobs = 3}).coverage.schedules, 20);
+}
+
 TEST(Coverage, ItSaysWhetherTheSearchWasCompleteOrCutShort) {
   const scheduler::Test test = writers({4, 4}, true);
   EXPECT_EQ(explore(test, {.bound = 1}).coverage.toString(),
@@ -92,6 +113,7 @@ void lostUpdate() {
 
 TEST(Bugs, ALostUpdateNeedsOnePreemption) {
   EXPECT_FALSE(explore(lostUpdate, {.bound = 0}).violation);
+  EXPECT_EQ(violationOf(lostUpdate, {.jobs = 2}).preemptions, 1);
   const Violation found = violationOf(lostUpdate);
   EXPECT_EQ(found.invariant, "no update is lost");
   EXPECT_EQ(found.preemptions, 1);

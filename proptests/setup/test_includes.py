@@ -19,6 +19,7 @@ ALLOWED = {
     "hardened": {"sync", "jdk", "dubbo"},
     "spec": set(),  # Sharing code with the pools would let one bug hide in both.
     "scheduler": REFERENCE | {"third party"},  # Only the system's own headers, to pin threads.
+    "fibers": {"sync", "scheduler", "third party"},
     "scenario": REFERENCE | {"spec", "scheduler", "third party"},
     "conform": {"spec", "scenario", "third party"},
     "races": REFERENCE | MODELS | {"third party"},

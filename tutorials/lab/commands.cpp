@@ -19,6 +19,10 @@
 #include "run_steps.hpp"
 #include "run_workload.hpp"
 
+template <>
+inline constexpr auto poolbook::spec::kNames<poolbook::scheduler::BackEnd> =
+    std::to_array<std::string_view>({"fastest", "threads", "fibers"});
+
 namespace poolbook::lab {
 
 using scenario::InputError;
@@ -42,6 +46,7 @@ constexpr NumberFlag kBound{.name = "--bound", .unbounded = scheduler::kNoBound}
 constexpr NumberFlag kSamples{.name = "--samples"};
 constexpr NumberFlag kSeed{.name = "--seed", .most = INT64_MAX};
 constexpr NumberFlag kMaxSchedules{.name = "--max-schedules", .least = 1};
+constexpr NumberFlag kJobs{.name = "--jobs", .least = 1, .most = 256};
 constexpr NumberFlag kLevel{.name = "--level", .least = 1, .most = 4};
 constexpr NumberFlag kScenarios{.name = "--scenarios", .least = 1, .most = 10'000'000};
 constexpr NumberFlag kTimeout{.name = "--timeout-ms", .least = 1, .most = 3'600'000};
@@ -200,6 +205,8 @@ Status exploreCommand(const ExploreArguments& arguments, const CommonArguments& 
       .samples = kSamples.parse(arguments.samples),
       .seed = static_cast<std::uint64_t>(kSeed.parse(arguments.seed)),
       .maxSchedules = kMaxSchedules.parse(arguments.maxSchedules),
+      .backEnd = scenario::parseWord<scheduler::BackEnd>("--backend", arguments.backEnd),
+      .jobs = static_cast<int>(kJobs.parse(arguments.jobs)),
   };
   const Exploration exploration = exploreRace(race, pool, options, arguments.replay);
   writePictures(exploration, arguments.replay, common);

@@ -38,6 +38,8 @@ struct ExploreArguments {
   std::string samples = "0";
   std::string seed = "1";
   std::string maxSchedules = "10000000";
+  std::string jobs = "1";
+  std::string backEnd = "fastest";
   std::optional<std::string> replay;
 };
 

@@ -95,6 +95,9 @@ void addExploreOptions(CLI::App& command, ExploreArguments& arguments, CommonArg
   addNumber(command, "--seed", arguments.seed, "The seed for those");
   addNumber(command, "--max-schedules", arguments.maxSchedules,
             "Cut the bounded search short after this many");
+  addNumber(command, "--jobs", arguments.jobs, "How many cores to search on");
+  addNumber(command, "--backend", arguments.backEnd, "fibers, threads, or the fastest there is")
+      ->type_name("NAME");
   addOptional(command, "--replay", arguments.replay, "Run only the schedule that a failure printed")
       ->type_name("TOKEN");
   addHtmlFlag(command, common);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "poolbook/scheduler/detail/depth_first.hpp"
+#include "poolbook/scheduler/detail/bound_search.hpp"
 #include "poolbook/scheduler/detail/search_runtime.hpp"
 #include "poolbook/scheduler/detail/single_schedules.hpp"
 
@@ -23,6 +23,13 @@ class Search {
         options.maxSteps < 1) {
       throw sync::IllegalArgumentException(
           "a search's limits must not be negative, and it needs a step");
+    }
+    if (options.jobs < 1) {
+      throw sync::IllegalArgumentException("a search needs at least one job");
+    }
+    if (options.backEnd == BackEnd::Fibers && detail::newFiberCarrier == nullptr) {
+      throw sync::IllegalArgumentException(
+          "this program has no fibers: they need Boost.Context, and a build with no sanitizer");
     }
   }
 
@@ -72,25 +79,20 @@ class Search {
 
   /// Returns whether it got through every schedule with up to `bound` preemptions.
   bool coverBound(int bound) {
-    constexpr std::int64_t kProgressEvery = 1024;
     Coverage& coverage = result_.coverage;
-    const std::int64_t before = coverage.schedules;
-    detail::DepthFirst search(bound, options_.hashing);
-    do {
-      coverage.cutShort = coverage.schedules == options_.maxSchedules;
-      if (coverage.cutShort) {
-        return false;
-      }
-      if (++coverage.schedules % kProgressEvery == 0 && options_.progress) {
-        options_.progress(bound, coverage.schedules);
-      }
-      if (!passes(search)) {
-        return false;
-      }
-    } while (search.advance());
+    detail::BoundSearch search(test_, options_, bound, coverage.schedules);
+    search.run(spares_);
+    result_.outcomes.merge(search.outcomes);
+    mostChoices_ = std::max(mostChoices_, search.mostChoices);
+    failure_ = std::move(search.failure);
+    const std::int64_t before = std::exchange(coverage.schedules, search.schedules());
+    coverage.cutShort = search.cutShort && !failure_;
+    if (failure_ || coverage.cutShort) {
+      return false;
+    }
     coverage.completeBound = bound;
     coverage.schedulesAtBound = coverage.schedules - before;
-    coverage.exhaustive = !search.hitBound();
+    coverage.exhaustive = !search.hitBound;
     return true;
   }
 

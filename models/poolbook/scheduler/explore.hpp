@@ -29,6 +29,14 @@ namespace poolbook::scheduler {
 /// For SearchOptions::bound: every schedule, however many preemptions it has.
 inline constexpr int kNoBound = std::numeric_limits<int>::max();
 
+/// What the threads of a test really run on. Both visit the same schedules.
+enum class BackEnd : std::uint8_t {
+  Fastest,  ///< Fibers if the program is linked with `poolbook::fibers`, and otherwise threads.
+  Threads,  ///< An OS thread for each. Sanitizers need this, and so does a test's own
+            ///< `thread_local`.
+  Fibers,   ///< All on one OS thread. It is an error if the program has none.
+};
+
 /// How far a search goes.
 /// @threads A value. @java None.
 struct SearchOptions {
@@ -49,6 +57,11 @@ struct SearchOptions {
   bool anyWaiterMayWake = true;
   /// Called now and then with the current bound, and the number of schedules so far.
   std::function<void(int bound, std::int64_t schedules)> progress;
+  /// What the threads run on.
+  BackEnd backEnd = BackEnd::Fastest;
+  /// How many runs of the bounded search go on at once. Above 1, the runs must share nothing, and
+  /// the count of schedules and the violation that is found first can vary.
+  int jobs = 1;
 };
 
 /// One line of a schedule.

@@ -193,6 +193,43 @@ TEST(Capacity, ItMustBePositiveAndALinkedQueueDefaultsToUnbounded) {
   EXPECT_EQ(LinkedBlockingQueue().remainingCapacity(), kUnbounded);
 }
 
+// Its nodes hold several tasks each, so try every place on both sides of a few boundaries.
+TEST(LinkedQueue, ATaskCanBeRemovedFromAnywhereInALongQueue) {
+  constexpr std::size_t kLength = 64;
+  for (std::size_t place = 0; place < kLength; ++place) {
+    jdk::LinkedBlockingQueue queue;
+    std::vector<Task> tasks;
+    while (tasks.size() < kLength) {
+      queue.offer(tasks.emplace_back(quickTask()));
+    }
+    EXPECT_TRUE(queue.remove(tasks[place]));
+    EXPECT_FALSE(queue.remove(tasks[place]));
+    tasks.erase(tasks.begin() + static_cast<std::ptrdiff_t>(place));
+    EXPECT_TRUE(queue.toArray() == tasks);
+    queue.removeIf([&](const Task& task) { return task == tasks.back(); });
+    tasks.pop_back();
+    std::vector<Task> left;
+    queue.drainTo(left);
+    EXPECT_TRUE(left == tasks);
+  }
+}
+
+TEST(Task, SmallOnesKeepTheirIdentityAndCopiesOfAMutableOneShareItsState) {
+  const auto small = [] {};
+  const Task task = small;
+  Task fromAnotherThread;
+  sync::startThread("maker", [&] { fromAnotherThread = small; })->join();
+  EXPECT_TRUE(Task(task) == task);
+  EXPECT_FALSE(Task(small) == task);
+  EXPECT_FALSE(fromAnotherThread == task);
+
+  int seen = 0;
+  const Task counting = [&seen, runs = 0]() mutable { seen = ++runs; };
+  Task{counting}.run();
+  counting.run();
+  EXPECT_EQ(seen, 2);
+}
+
 SCHEDULED_TEST(ArrayQueue, OnlyAnUnfairQueueLetsANewcomerTakeAWokenWaitersTask) {
   for (const Fairness fairness : {Fairness::Unfair, Fairness::Fair}) {
     ArrayBlockingQueue queue(1, fairness);

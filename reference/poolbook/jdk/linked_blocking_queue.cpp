@@ -1,5 +1,7 @@
 #include "poolbook/jdk/linked_blocking_queue.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "poolbook/sync/thread.hpp"
@@ -11,14 +13,7 @@ using sync::LockGuard;
 using sync::Thread;
 
 LinkedBlockingQueue::LinkedBlockingQueue(int capacity)
-    : capacity_(detail::requirePositiveCapacity(capacity)), head_(new Node), tail_(head_) {}
-
-// A loop, because a chain of unique_ptrs would recurse once for every task.
-LinkedBlockingQueue::~LinkedBlockingQueue() {
-  while (head_ != nullptr) {
-    delete std::exchange(head_, head_->next);
-  }
-}
+    : capacity_(detail::requirePositiveCapacity(capacity)) {}
 
 bool LinkedBlockingQueue::offer(const Task& task) {
   task.requireNonNull();
@@ -61,8 +56,7 @@ bool LinkedBlockingQueue::insertBefore(const Task& task, Deadline deadline) {
       }
       notFull_.awaitUntil(deadline);
     }
-    tail_->next = new Node{task};
-    tail_ = tail_->next;
+    tasks_.push(task);
     newCount = count_.addAndGet(1);
     if (newCount < capacity_) {
       notFull_.signal();
@@ -87,7 +81,7 @@ Task LinkedBlockingQueue::extractBefore(Deadline deadline) {
       }
       notEmpty_.awaitUntil(deadline);
     }
-    task = unlinkHead();
+    task = tasks_.pop();
     newCount = count_.addAndGet(-1);
     if (newCount > 0) {
       notEmpty_.signal();
@@ -97,12 +91,6 @@ Task LinkedBlockingQueue::extractBefore(Deadline deadline) {
     signalNotFull();
   }
   return task;
-}
-
-// The first task's node becomes the new spare.
-Task LinkedBlockingQueue::unlinkHead() {
-  delete std::exchange(head_, head_->next);
-  return std::exchange(head_->task, nullptr);
 }
 
 void LinkedBlockingQueue::signalNotEmpty() {
@@ -118,39 +106,36 @@ void LinkedBlockingQueue::signalNotFull() {
 bool LinkedBlockingQueue::remove(const Task& task) {
   const LockGuard putGuard(putLock_);
   const LockGuard takeGuard(takeLock_);
-  for (Node* previous = head_; previous->next != nullptr; previous = previous->next) {
-    if (previous->next->task == task) {
-      unlinkAfter(*previous);
-      return true;
-    }
+  const int count = count_.load();
+  int ahead = 0;
+  tasks_.visitFirst(count, [&](const Task& each) {
+    ahead += each != task ? 1 : 0;
+    return each != task;
+  });
+  if (ahead == count) {
+    return false;
   }
-  return false;
+  tasks_.takeOut(ahead);
+  count_.addAndGet(-1);
+  notFull_.signal();
+  return true;
 }
 
 void LinkedBlockingQueue::removeIf(const TaskFilter& unwanted) {
-  std::vector<Task> removed;  // Destroyed after unlocking: a task's destructor is the user's code.
+  std::vector<Task> all;  // Destroyed after unlocking: a task's destructor is the user's code.
   const LockGuard putGuard(putLock_);
   const LockGuard takeGuard(takeLock_);
-  for (Node* previous = head_; previous->next != nullptr;) {
-    if (unwanted(previous->next->task)) {
-      removed.push_back(unlinkAfter(*previous));
-    } else {
-      previous = previous->next;
-    }
+  all = toArray();
+  std::vector<Task> kept;
+  std::ranges::remove_copy_if(all, std::back_inserter(kept), unwanted);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    tasks_.pop();
   }
-}
-
-Task LinkedBlockingQueue::unlinkAfter(Node& previous) {
-  Node* node = previous.next;
-  Task task = std::move(node->task);
-  previous.next = node->next;
-  if (node == tail_) {
-    tail_ = &previous;
+  for (const Task& task : kept) {
+    tasks_.push(task);
   }
-  delete node;
-  count_.addAndGet(-1);
-  notFull_.signal();
-  return task;
+  count_.store(static_cast<int>(kept.size()));
+  notFull_.signal();  // That putter wakes the next, if there is still room.
 }
 
 void LinkedBlockingQueue::drainTo(std::vector<Task>& tasks) {
@@ -159,7 +144,7 @@ void LinkedBlockingQueue::drainTo(std::vector<Task>& tasks) {
     const int count = count_.load();
     tasks.reserve(tasks.size() + static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) {
-      tasks.push_back(unlinkHead());
+      tasks.push_back(tasks_.pop());
     }
     // A task put meanwhile did not look like the first, so its putter woke nobody.
     if (count_.addAndGet(-count) > 0) {
@@ -171,16 +156,17 @@ void LinkedBlockingQueue::drainTo(std::vector<Task>& tasks) {
 
 Task LinkedBlockingQueue::peek() const {
   const LockGuard guard(takeLock_);
-  return isEmpty() ? nullptr : head_->next->task;
+  return isEmpty() ? nullptr : tasks_.front();
 }
 
 std::vector<Task> LinkedBlockingQueue::toArray() const {
   const LockGuard putGuard(putLock_);
   const LockGuard takeGuard(takeLock_);
   std::vector<Task> tasks;
-  for (const Node* node = head_->next; node != nullptr; node = node->next) {
-    tasks.push_back(node->task);
-  }
+  tasks_.visitFirst(count_.load(), [&](const Task& task) {
+    tasks.push_back(task);
+    return true;
+  });
   return tasks;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "poolbook/jdk/blocking_queue.hpp"
+#include "poolbook/jdk/detail/task_chain.hpp"
 #include "poolbook/sync/atomic.hpp"
 #include "poolbook/sync/condition.hpp"
 #include "poolbook/sync/lock.hpp"
@@ -22,7 +23,6 @@ class LinkedBlockingQueue : public BlockingQueue {
   /// An empty queue with room for `capacity` tasks.
   /// @throws IllegalArgumentException unless `capacity` is positive.
   explicit LinkedBlockingQueue(int capacity = kUnbounded);
-  ~LinkedBlockingQueue() override;
 
   bool offer(const Task& task) override;
   bool offer(const Task& task, sync::Duration timeout) override;
@@ -39,33 +39,26 @@ class LinkedBlockingQueue : public BlockingQueue {
   [[nodiscard]] int remainingCapacity() const override;
 
  private:
-  struct Node {
-    Task task;
-    Node* next = nullptr;
-  };
-
   bool insertBefore(const Task& task, sync::Deadline deadline);
   Task extractBefore(sync::Deadline deadline);
-  Task unlinkHead() POOLBOOK_REQUIRES(takeLock_);
-  Task unlinkAfter(Node& previous) POOLBOOK_REQUIRES(putLock_, takeLock_);
   void signalNotEmpty();
   void signalNotFull();
 
   const int capacity_;
 
-  // The two ends share only this. A putter links its node and then raises the count; a taker reads
-  // the count and then follows the link. That order makes the link safe to read.
-  sync::Atomic<int> count_{"queue size"};
+  // Its front is guarded by takeLock_, and its back by putLock_.
+  detail::TaskChain tasks_;
 
-  // head_ is always a spare node with no task, so a putter and a taker never write the same field.
-  mutable sync::ReentrantLock takeLock_{"takeLock"};
+  // The two ends share only this. A putter stores its task and then raises the count; a taker reads
+  // the count and then the task. That order makes the task safe to read.
+  alignas(sync::kCacheLine) sync::Atomic<int> count_{"queue size"};
+
+  alignas(sync::kCacheLine) mutable sync::ReentrantLock takeLock_{"takeLock"};
   sync::Condition notEmpty_{takeLock_};
-  Node* head_ POOLBOOK_GUARDED_BY(takeLock_);
 
   // A function that needs both locks takes this one first.
-  mutable sync::ReentrantLock putLock_{"putLock"};
+  alignas(sync::kCacheLine) mutable sync::ReentrantLock putLock_{"putLock"};
   sync::Condition notFull_{putLock_};
-  Node* tail_ POOLBOOK_GUARDED_BY(putLock_);
 };
 
 }  // namespace poolbook::jdk

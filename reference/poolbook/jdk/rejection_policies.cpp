@@ -13,20 +13,20 @@ namespace {
 class FruitlessRetry {
  public:
   FruitlessRetry() {
-    if (depth == kLimit) {
+    if (depth_ == kLimit) {
       throw RejectedExecutionException(
           "task rejected: DiscardOldestPolicy has no queued task to discard, as always happens "
           "with a hand-off queue (Java overflows its stack here); use another policy or queue");
     }
-    ++depth;
+    ++depth_;
   }
   FruitlessRetry(const FruitlessRetry&) = delete;
   FruitlessRetry& operator=(const FruitlessRetry&) = delete;
-  ~FruitlessRetry() { --depth; }
+  ~FruitlessRetry() { --depth_; }
 
  private:
   static constexpr int kLimit = 100;
-  static inline thread_local int depth = 0;
+  int& depth_ = sync::detail::context.fruitlessRetries;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "poolbook/jdk/detail/small_call.hpp"
 #include "poolbook/sync/exceptions.hpp"
 
 namespace poolbook::jdk {
@@ -70,9 +71,15 @@ class Task {
   Task(std::nullptr_t) {}
 
   /// Wraps a lambda or any other callable, which may be move-only. Its result is ignored.
+  /// One that captures no more than two pointers' worth of plain values is copied, not allocated.
   template <std::invocable Function>
   Task(Function function) {
-    if (!detail::isNull(function)) {
+    if (detail::isNull(function)) {
+      return;
+    }
+    if constexpr (detail::FitsInATask<Function>) {
+      small_ = detail::SmallCall(function);
+    } else {
       runnable_ = std::make_shared<detail::FunctionRunnable<Function>>(std::move(function));
     }
   }
@@ -84,7 +91,7 @@ class Task {
   /// Runs the task on the calling thread. @throws sync::NullPointerException if it is null.
   void run() const {
     requireNonNull();
-    runnable_->run();
+    small_ ? small_() : runnable_->run();
   }
 
   /// The Runnable if it is a `Derived`, and otherwise null: Java's `instanceof` and cast.
@@ -95,17 +102,19 @@ class Task {
 
   /// Does nothing to a real task. @throws sync::NullPointerException if the task is null.
   void requireNonNull() const {
-    if (!runnable_) {
+    if (!*this) {
       throw sync::NullPointerException("the task is null");
     }
   }
 
   /// Whether it is not null.
-  explicit operator bool() const { return runnable_ != nullptr; }
+  explicit operator bool() const { return small_ || runnable_ != nullptr; }
   bool operator==(const Task&) const = default;
 
  private:
+  // At most one of these is set.
   std::shared_ptr<Runnable> runnable_;
+  detail::SmallCall small_;
 };
 
 }  // namespace poolbook::jdk

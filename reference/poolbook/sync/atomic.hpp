@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <concepts>
+#include <cstddef>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -12,6 +13,10 @@
 #include "poolbook/sync/detail/runtime.hpp"
 
 namespace poolbook::sync {
+
+/// Fields that different threads keep writing should be this far apart, or each write takes the
+/// other thread's cache line away from it.
+inline constexpr std::size_t kCacheLine = 64;
 
 namespace detail {
 

@@ -104,8 +104,10 @@ class ThreadPoolExecutor : public jdk::ThreadPoolExecutor {
   // Times are milliseconds on the Clock.
   static constexpr std::int64_t kLongAgo = std::numeric_limits<std::int64_t>::min();
 
-  sync::Atomic<int> submittedCount_{"submittedCount"};
-  sync::Atomic<sync::Duration> threadRenewalDelay_{"threadRenewalDelay", std::chrono::seconds(1)};
+  // Every submitter and worker writes this, so it shares its cache line with nothing.
+  alignas(sync::kCacheLine) sync::Atomic<int> submittedCount_{"submittedCount"};
+  alignas(sync::kCacheLine) sync::Atomic<sync::Duration> threadRenewalDelay_{
+      "threadRenewalDelay", std::chrono::seconds(1)};
   sync::Atomic<std::int64_t> lastContextStop_{"lastContextStop", kLongAgo};
   sync::Atomic<std::int64_t> lastRenewal_{"lastRenewal", kLongAgo};
 };

@@ -44,6 +44,16 @@ class Chooser {
  public:
   virtual ~Chooser() = default;
 
+  /// Asked first, if the running strand could simply go on. True means that it does, whatever the
+  /// other options are. That is so at most steps, and saves listing them.
+  virtual bool passes(Place /*place*/) { return false; }
+
+  /// Whether the next `choose` will look at Option::digest.
+  [[nodiscard]] virtual bool wantsDigests() const { return false; }
+
+  /// Whether no later `choose` of this run will.
+  [[nodiscard]] virtual bool isDoneWithDigests() const { return true; }
+
   /// Returns an index into `options`. There are at least two, and the first costs nothing.
   virtual std::size_t choose(Place place, std::span<const Option> options) = 0;
 };
@@ -55,11 +65,10 @@ Schedule scheduleOf(const std::string& token);
 
 /// Folds `value` into `digest`, so that order matters and every bit affects every other.
 constexpr std::uint64_t mix(std::uint64_t digest, std::uint64_t value) {
-  // The constants are those of the SplitMix64 generator.
-  std::uint64_t bits = (digest + 0x9E37'79B9'7F4A'7C15) * 0xBF58'476D'1CE4'E5B9 + value;
-  bits = (bits ^ (bits >> 30)) * 0xBF58'476D'1CE4'E5B9;
-  bits = (bits ^ (bits >> 27)) * 0x94D0'49BB'1331'11EB;
-  return bits ^ (bits >> 31);
+  // One wide multiplication, with its halves folded together. The constants are just irregular.
+  const auto product =
+      static_cast<__uint128_t>(digest ^ 0x9E37'79B9'7F4A'7C15) * (value ^ 0xBF58'476D'1CE4'E5B9);
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
 }  // namespace poolbook::scheduler::detail

@@ -12,9 +12,22 @@ namespace poolbook::scheduler::detail {
 using sync::detail::Access;
 using sync::detail::Cell;
 
+namespace {
+
+bool usesFibers(BackEnd backEnd) {
+  return backEnd != BackEnd::Threads && newFiberCarrier != nullptr;
+}
+
+}  // namespace
+
 SearchRuntime::SearchRuntime(Chooser& chooser, const SearchOptions& options, Carriers& spares,
                              Tracing tracing)
-    : chooser_(chooser), options_(options), spares_(spares), tracing_(tracing), progress_(1) {}
+    : chooser_(chooser), options_(options), spares_(spares), tracing_(tracing), progress_(1) {
+  constexpr std::size_t kUsualThreads = 8;
+  progress_.reserve(kUsualThreads);
+  available_.reserve(kUsualThreads);
+  used_.reserve(kUsualThreads);
+}
 
 RunReport SearchRuntime::runOnce(const Test& test) {
   const int reportsBefore = sanitizerReports();
@@ -71,11 +84,10 @@ std::unique_ptr<Carrier> SearchRuntime::newCarrier() {
       spares_.pop_back();
     }
   }
-  if (!carrier) {
-    carrier = std::make_unique<Carrier>();
-    carrier->stayOnProcessor(Carrier::currentProcessor());
+  if (carrier) {
+    return carrier;
   }
-  return carrier;
+  return usesFibers(options_.backEnd) ? newFiberCarrier() : newThreadCarrier(true);
 }
 
 void SearchRuntime::retire(std::unique_ptr<Carrier> carrier) {
@@ -125,19 +137,41 @@ void SearchRuntime::watch(Watch watch) {
 // Calls from sync.
 
 void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
+  if (goesStraightOn(lock)) {
+    return;
+  }
   publishToCallerOfRun();
   UnobservedLock guard(mutex());
   Strand& self = currentStrand();
-  Progress& progress = progressOf(self);
   self.where = where;
   self.wantedLock = lock;
+  endTurnAndWait(guard, self);
+  self.wantedLock = nullptr;
+}
+
+// Nearly every step ends here, so this is where the search's speed is decided.
+bool SearchRuntime::goesStraightOn(const Cell* lock) {
+  const Unobserved unobserved;
+  Strand& self = currentStrand();
+  self.wantedLock = nullptr;  // From willRelock.
+  Progress& progress = progressOf(self);
   // A strand that was chosen a moment ago has done nothing since. Pausing it again would only
   // repeat that choice.
-  const bool mayGoOn = std::exchange(progress.justChosen, false) || progress.retiring;
-  if (!mayGoOn || !self.lockIsFree()) {
-    endTurnAndWait(guard, self);
+  const bool hasItsTurn = std::exchange(progress.justChosen, false) || progress.retiring;
+  if (lock != nullptr && lock->locked) {
+    return false;
   }
-  self.wantedLock = nullptr;
+  if (hasItsTurn) {
+    return true;
+  }
+  if (tracing_ != Tracing::Off || steps_ >= options_.maxSteps || spinsInARow_ > 0 ||
+      (isExploring() && !chooser_.passes({self.id, progress.steps + 1}))) {
+    return false;
+  }
+  ++steps_;
+  ++progress.steps;
+  report_.choices += isExploring() ? 1 : 0;
+  return true;
 }
 
 void SearchRuntime::beforeAccess(Cell& /*cell*/, Where where) {
@@ -146,6 +180,9 @@ void SearchRuntime::beforeAccess(Cell& /*cell*/, Where where) {
 
 void SearchRuntime::afterAccess(Cell& cell, const Access& access, Where where) {
   const Unobserved unobserved;
+  if (!keepsHistory_) {
+    return;
+  }
   History& history = progressOf(currentStrand()).history;
   if (access.kind == Access::Kind::Read || access.kind == Access::Kind::FailedUpdate) {
     history.read(cell);
@@ -169,6 +206,9 @@ void SearchRuntime::beforeUnlock(Cell& cell, Where where) {
 void SearchRuntime::setLocked(Cell& cell, bool locked, Where where) {
   const Unobserved unobserved;
   cell.locked = locked;
+  if (!keepsHistory_) {
+    return;
+  }
   progressOf(currentStrand()).history.write(cell);
   if (Tracer* trace = tracer()) {
     trace->step(currentStrand(), std::string(locked ? "lock " : "unlock ") + cell.name, where);
@@ -227,18 +267,13 @@ void SearchRuntime::yield(Where where) {
   endTurnAndWait(guard, self);
 }
 
-SearchRuntime::Progress& SearchRuntime::progressOf(const Strand& strand) {
-  const auto id = static_cast<std::size_t>(strand.id);
-  if (id >= progress_.size()) {
-    progress_.resize(id + 1);
-  }
-  return progress_[id];
-}
-
 Tracer* SearchRuntime::tracer() {
+  if (!isTracing()) {
+    return nullptr;
+  }
   const Strand& self = currentStrand();
   const bool isEnding = progressOf(self).retiring || (self.id == 0 && testIsOver_);
-  return isTracing() && !isEnding ? &report_.trace : nullptr;
+  return isEnding ? nullptr : &report_.trace;
 }
 
 }  // namespace poolbook::scheduler::detail

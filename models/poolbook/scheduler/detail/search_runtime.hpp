@@ -2,7 +2,6 @@
 /// The runtime under a search. It runs one schedule, asking a Chooser at every step.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -83,12 +82,16 @@ class SearchRuntime final : public VirtualRuntime {
   Strand* turnEnded(Strand* self) override;
 
   void pauseBeforeStep(const sync::detail::Cell* lock, Where where);
+  bool goesStraightOn(const sync::detail::Cell* lock);
   void setLocked(sync::detail::Cell& cell, bool locked, Where where);
   void listOptions(const Strand* self);
   void listSpinners(const Strand* self);
   Option choose();
+  void addDigests();
   std::uint64_t digestOfState();
-  Progress& progressOf(const Strand& strand);
+  Progress& progressOf(const Strand& strand) {
+    return progress_[static_cast<std::size_t>(strand.id)];
+  }
   [[nodiscard]] bool isExploring() const { return unexplored_ == 0 && !report_.violation; }
   [[nodiscard]] bool isTracing() const {
     return tracing_ != Tracing::Off && hidden_ == 0 && !report_.violation;
@@ -103,11 +106,12 @@ class SearchRuntime final : public VirtualRuntime {
   Carriers used_;
   const Tracing tracing_;
   RunReport report_;
-  std::deque<Progress> progress_;  // By strand id. Ended strands keep their entries.
+  std::vector<Progress> progress_;  // By strand id. Ended strands keep their entries.
   std::vector<Option> available_;
   int running_ = 0;
   int unexplored_ = 0;
   int hidden_ = 0;
+  bool keepsHistory_ = true;
   bool testIsOver_ = false;
   int steps_ = 0;
   int yields_ = 0;

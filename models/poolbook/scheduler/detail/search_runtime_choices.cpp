@@ -21,6 +21,7 @@ bool canTimeOut(const Strand& strand) {
 }  // namespace
 
 void SearchRuntime::becameReady(Strand& strand) {
+  progress_.resize(std::max(progress_.size(), static_cast<std::size_t>(strand.id) + 1));
   progressOf(strand).justChosen = true;
 }
 
@@ -75,7 +76,9 @@ void SearchRuntime::listOptions(const Strand* self) {
       available_.push_back({Kind::Run, strand.id, selfCanGoOn ? 1 : 0});
     }
   }
-  listSpinners(self);
+  if (yields_ > 0) {
+    listSpinners(self);
+  }
   if (available_.empty()) {
     return;  // Time will pass by itself, which is no preemption.
   }
@@ -119,11 +122,26 @@ std::size_t SearchRuntime::chooseWaiter(std::size_t waiters) {
 }
 
 Option SearchRuntime::choose() {
-  Progress& chooser = progress_[static_cast<std::size_t>(running_)];
-  const Place place{running_, ++chooser.steps};
+  const Place place{running_, ++progress_[static_cast<std::size_t>(running_)].steps};
   if (available_.size() == 1 || !isExploring()) {
     return available_.front();
   }
+  if (chooser_.wantsDigests()) {
+    addDigests();
+  }
+  const std::size_t index = chooser_.choose(place, available_);
+  const Option chosen = available_[index];
+  ++report_.choices;
+  keepsHistory_ = tracing_ != Tracing::Off || !chooser_.isDoneWithDigests();
+  report_.preemptions += chosen.cost;
+  if (index != 0) {
+    report_.schedule.push_back({place, chosen.target});
+  }
+  return chosen;
+}
+
+void SearchRuntime::addDigests() {
+  const Progress& chooser = progress_[static_cast<std::size_t>(running_)];
   const std::uint64_t state = digestOfState();
   for (Option& option : available_) {
     const auto target = static_cast<std::size_t>(option.target);
@@ -132,15 +150,6 @@ Option SearchRuntime::choose() {
                         ? mix(mix(state, chooser.history.digest()), target)
                         : mix(state, progress_[target].history.digest());
   }
-
-  const std::size_t index = chooser_.choose(place, available_);
-  const Option chosen = available_[index];
-  ++report_.choices;
-  report_.preemptions += chosen.cost;
-  if (index != 0) {
-    report_.schedule.push_back({place, chosen.target});
-  }
-  return chosen;
 }
 
 // Sums, so that the order of the strands does not matter.
@@ -151,9 +160,10 @@ std::uint64_t SearchRuntime::digestOfState() {
   }
   for (const Strand& strand : liveStrands()) {
     const Progress& progress = progressOf(strand);
-    const auto spinnersAhead = std::ranges::count_if(progress_, [&](const Progress& other) {
-      return other.yieldedAt > 0 && other.yieldedAt <= progress.yieldedAt;
-    });
+    const auto spinnersAhead =
+        progress.yieldedAt == 0 ? 0 : std::ranges::count_if(progress_, [&](const Progress& other) {
+          return other.yieldedAt > 0 && other.yieldedAt <= progress.yieldedAt;
+        });
     std::uint64_t digest = mix(progress.history.digest(), static_cast<std::uint64_t>(strand.state));
     digest = mix(digest, (strand.permit ? 2U : 0U) + (progress.justChosen ? 1U : 0U));
     sum += mix(digest, static_cast<std::uint64_t>(spinnersAhead));

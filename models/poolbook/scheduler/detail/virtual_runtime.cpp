@@ -25,7 +25,9 @@ void VirtualRuntime::run(const std::function<void()>& body) {
   };
   auto main = std::make_shared<sync::Thread>(sync::ThreadOptions{.name = "main"}, launcher);
   ThreadAccess::markRunning(*main);
-  launch(std::move(main)).carrier->resume();
+  Carrier& first = *launch(std::move(main)).carrier;
+  first.resume();
+  first.lendThread();
 
   std::string blocked;
   {
@@ -219,14 +221,6 @@ void VirtualRuntime::endTurnAndWait(UnobservedLock& lock, Strand& self) {
     other->resume();
   }
   own->suspend();
-}
-
-Strand* VirtualRuntime::strandOf(sync::Thread& thread) {
-  return static_cast<Strand*>(ThreadAccess::runtimeRecord(thread));
-}
-
-Strand& VirtualRuntime::currentStrand() {
-  return *strandOf(*context.thread);
 }
 
 std::string VirtualRuntime::describeBlocked() const {

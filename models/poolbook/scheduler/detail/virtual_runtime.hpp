@@ -60,7 +60,7 @@ class VirtualRuntime : public sync::detail::Runtime {
 
  protected:
   /// A new OS thread, so that each strand has thread-locals of its own.
-  virtual std::unique_ptr<Carrier> newCarrier() { return std::make_unique<Carrier>(); }
+  virtual std::unique_ptr<Carrier> newCarrier() { return newThreadCarrier(false); }
   /// Takes back the carrier of a strand that has ended.
   virtual void retire(std::unique_ptr<Carrier> /*carrier*/) {}
 
@@ -68,8 +68,10 @@ class VirtualRuntime : public sync::detail::Runtime {
   /// returns. Call it before any wait that might never end. It orders no thread before another.
   void publishToCallerOfRun() { published_.fetch_add(1, std::memory_order_release); }
 
-  static Strand& currentStrand();
-  static Strand* strandOf(sync::Thread& thread);
+  static Strand& currentStrand() { return *strandOf(*sync::detail::context.thread); }
+  static Strand* strandOf(sync::Thread& thread) {
+    return static_cast<Strand*>(sync::detail::ThreadAccess::runtimeRecord(thread));
+  }
   std::mutex& mutex() { return mutex_; }
 
   // The rest are called with mutex() held.

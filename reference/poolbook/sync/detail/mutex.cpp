@@ -4,6 +4,19 @@
 
 namespace poolbook::sync::detail {
 
+// A thread that sleeps on the mutex makes its holder pay for a system call at the next unlock. One
+// that steps aside lets the holder get on with several operations while its cache is warm.
+void Mutex::lockWhenContended() {
+  constexpr int kYieldsBeforeSleeping = 8;
+  for (int i = 0; i < kYieldsBeforeSleeping; ++i) {
+    std::this_thread::yield();
+    if (native_.try_lock()) {
+      return;
+    }
+  }
+  native_.lock();
+}
+
 void Turnstile::awaitTurn(Ticket ticket, Mutex& mutex, Where where) {
   while (nowServing_ != ticket) {
     waiting_.push_back(&Thread::current());

@@ -22,8 +22,10 @@ class Mutex {
   void lock(Where where) {
     if (Runtime* runtime = context.runtime) {
       runtime->beforeLock(cell_, where);
+      native_.lock();
+    } else if (!native_.try_lock()) {
+      lockWhenContended();
     }
-    native_.lock();
   }
 
   void unlock(Where where) {
@@ -44,6 +46,8 @@ class Mutex {
   }
 
  private:
+  void lockWhenContended();
+
   std::mutex native_;
   Cell cell_;
 };

@@ -21,20 +21,32 @@ void unpark(Thread& thread, Where where) {
 }
 
 void Parker::park(Deadline deadline) {
-  std::unique_lock guard(mutex_);
-  const auto hasPermit = [this] { return permit_; };
-  if (deadline.isNever()) {
-    permitGiven_.wait(guard, hasPermit);
-  } else {
-    permitGiven_.wait_until(guard, deadline.when(), hasPermit);
+  // Sleeping and being woken take several microseconds, and the permit often comes sooner than
+  // that. Yielding, unlike spinning, leaves the processor to whoever is about to give it.
+  constexpr int kYieldsBeforeSleeping = 32;
+  const auto hasPermit = [this] { return state_.load() == State::HasPermit; };
+  for (int i = 0; i < kYieldsBeforeSleeping && !hasPermit() && !deadline.hasPassed(); ++i) {
+    std::this_thread::yield();
   }
-  permit_ = false;
+  if (!hasPermit()) {
+    std::unique_lock guard(mutex_);
+    State awake = State::Awake;
+    state_.compare_exchange_strong(awake, State::Asleep);
+    if (deadline.isNever()) {
+      permitGiven_.wait(guard, hasPermit);
+    } else {
+      permitGiven_.wait_until(guard, deadline.when(), hasPermit);
+    }
+  }
+  state_.exchange(State::Awake);
 }
 
 void Parker::unpark() {
-  const std::scoped_lock guard(mutex_);
-  permit_ = true;
-  permitGiven_.notify_one();
+  if (state_.exchange(State::HasPermit) == State::Asleep) {
+    // Race: it has said that it is asleep, but is not yet waiting. It holds the mutex until it is.
+    const std::scoped_lock guard(mutex_);
+    permitGiven_.notify_one();
+  }
 }
 
 }  // namespace poolbook::sync::detail

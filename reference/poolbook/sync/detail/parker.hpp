@@ -2,7 +2,9 @@
 /// Java's `LockSupport`: the only way in which `sync` ever puts a thread to sleep.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <mutex>
 
 #include "poolbook/sync/clock.hpp"
@@ -26,9 +28,11 @@ class Parker {
   void unpark();
 
  private:
+  enum class State : std::uint8_t { Awake, HasPermit, Asleep };
+
+  std::atomic<State> state_ = State::Awake;
   std::mutex mutex_;
   std::condition_variable permitGiven_;
-  bool permit_ = false;
 };
 
 }  // namespace poolbook::sync::detail

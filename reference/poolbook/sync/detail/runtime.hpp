@@ -72,10 +72,11 @@ class Runtime {
   virtual std::size_t chooseWaiter(std::size_t /*waiters*/) { return 0; }
 };
 
-/// All the thread-local state of `sync`.
+/// All the thread-local state of the library. It is in one place so that a fiber can swap it.
 struct Context {
   Runtime* runtime = nullptr;
   Thread* thread = nullptr;
+  int fruitlessRetries = 0;  ///< See jdk::DiscardOldestPolicy.
 };
 
 inline constinit thread_local Context context;
