@@ -26,6 +26,11 @@ HUNG_AFTER_SECONDS = 600
 POOLS = ["jdk", "java-jdk", "tomcat", "java-tomcat", "hardened", "plain", "asio", "tbb"]
 # Threads are far slower than fibers, so they get fewer schedules to run for a similar time.
 SCHEDULES = {"fibers": 100_000, "threads": 5_000}
+# The ratio is of the first. Tomcat's pool throws in most schedules, and the hardened one seldom.
+SEARCHES = {
+    "search": ["--pool", "tomcat@11", "--bound", "2"],
+    "search-hardened": ["--pool", "hardened", "--bound", "unbounded"],
+}
 
 
 @dataclass(frozen=True)
@@ -87,13 +92,13 @@ class Bench:
         result = run_json(self.poolbook, "rpc", "--consumer", consumer, "--json")
         self.record("rpc", consumer, "calls/s", [result["calls_per_second"]])
 
-    def measure_search(self, backend: str) -> None:
-        search = ["explore", "rollback-strands-task", "--pool", "tomcat@11", "--bound", "2"]
+    def measure_search(self, work: str, backend: str) -> None:
+        search = ["explore", "rollback-strands-task", *SEARCHES[work]]
         limit = ["--max-schedules", str(SCHEDULES[backend])]
         start = time.perf_counter()
         result = run_json(self.poolbook, *search, *limit, "--json", "--backend", backend)
         seconds = time.perf_counter() - start
-        self.record("search", backend, "schedules/s", [result["coverage"]["schedules"] / seconds])
+        self.record(work, backend, "schedules/s", [result["coverage"]["schedules"] / seconds])
 
     def run_round(self, plan: Plan, backwards: bool) -> None:
         step = -1 if backwards else 1
@@ -104,8 +109,9 @@ class Bench:
             self.measure_pool(pool, "spike", plan.samples_a_round)
         for consumer in ["cached", "threadless"][::step]:
             self.measure_rpc(consumer)
-        for backend in list(SCHEDULES)[::step]:
-            self.measure_search(backend)
+        for work in SEARCHES:
+            for backend in list(SCHEDULES)[::step]:
+                self.measure_search(work, backend)
 
     def run_plan(self, plan: Plan) -> None:
         for index in range(plan.rounds):

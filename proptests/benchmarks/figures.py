@@ -31,7 +31,8 @@ HEADINGS = {
     "memory-10m": ("10 million queued tasks: bytes each", 1.0),
     "idle": ("Idle for a second: milliseconds of CPU", 1.0),
     "rpc": ("RPC consumer: thousands of calls a second", 1e3),
-    "search": ("Search: thousands of schedules a second", 1e3),
+    "search": ("Search, Tomcat's pool: thousands of schedules a second", 1e3),
+    "search-hardened": ("Search, hardened pool: thousands of schedules a second", 1e3),
 }
 
 

@@ -17,10 +17,8 @@ namespace poolbook::scheduler {
 namespace {
 
 /// The token of each schedule, in the order in which the search runs them.
-std::vector<std::string> schedulesVisited(const scheduler::Test& test, BackEnd backEnd,
-                                          detail::Tracing tracing = detail::Tracing::Off,
-                                          int most = 150) {
-  const SearchOptions options{.backEnd = backEnd};
+std::vector<std::string> schedulesVisited(const scheduler::Test& test, const SearchOptions& options,
+                                          detail::Tracing tracing = detail::Tracing::Off) {
   detail::Visited visited;
   detail::DepthFirst search(options.bound, options.hashing, visited, false);
   detail::Carriers spares;
@@ -32,7 +30,7 @@ std::vector<std::string> schedulesVisited(const scheduler::Test& test, BackEnd b
     if (report.violation) {
       break;
     }
-  } while (std::ssize(tokens) < most && search.advance());
+  } while (std::ssize(tokens) < options.maxSchedules && search.advance());
   return tokens;
 }
 
@@ -50,8 +48,8 @@ TEST(Fibers, TheyRunOnTheCallersThreadAndAreTheDefault) {
 TEST(Fibers, BothBackEndsVisitTheSameSchedulesOfEveryRaceOnEveryPool) {
   for (const races::NamedRace& race : races::catalog()) {
     for (const std::string_view pool : race.pools) {
-      EXPECT_EQ(schedulesVisited(race.on(pool), BackEnd::Fibers),
-                schedulesVisited(race.on(pool), BackEnd::Threads))
+      EXPECT_EQ(schedulesVisited(race.on(pool), {.maxSchedules = 150, .backEnd = BackEnd::Fibers}),
+                schedulesVisited(race.on(pool), {.maxSchedules = 150, .backEnd = BackEnd::Threads}))
           << race.name << " on " << pool;
     }
   }
@@ -107,11 +105,13 @@ TEST(Fibers, TheSearchSurvivesADeadlockAndARunThatNeverEnds) {
 }
 
 // Most steps take a short cut past the choice of thread. A run that is traced never does.
+// Hashing is off, since the short cut also notes fewer states.
 TEST(Fibers, TheShortCutAtEachStepChangesNoSchedule) {
   for (const races::NamedRace& race : races::catalog()) {
     const scheduler::Test test = race.on(race.defaultPool);
-    EXPECT_EQ(schedulesVisited(test, BackEnd::Fibers, detail::Tracing::Off, 1500),
-              schedulesVisited(test, BackEnd::Fibers, detail::Tracing::Steps, 1500))
+    const SearchOptions options{.bound = 3, .maxSchedules = 3000, .hashing = false};
+    EXPECT_EQ(schedulesVisited(test, options),
+              schedulesVisited(test, options, detail::Tracing::Steps))
         << race.name;
   }
 }

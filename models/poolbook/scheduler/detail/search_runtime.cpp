@@ -137,9 +137,6 @@ void SearchRuntime::watch(Watch watch) {
 // Calls from sync.
 
 void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
-  if (goesStraightOn(lock)) {
-    return;
-  }
   publishToCallerOfRun();
   UnobservedLock guard(mutex());
   Strand& self = currentStrand();
@@ -150,7 +147,7 @@ void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
 }
 
 // Nearly every step ends here, so this is where the search's speed is decided.
-bool SearchRuntime::goesStraightOn(const Cell* lock) {
+inline bool SearchRuntime::goesStraightOn(const Cell* lock) {
   const Unobserved unobserved;
   Strand& self = currentStrand();
   self.wantedLock = nullptr;  // From willRelock.
@@ -175,7 +172,9 @@ bool SearchRuntime::goesStraightOn(const Cell* lock) {
 }
 
 void SearchRuntime::beforeAccess(Cell& /*cell*/, Where where) {
-  pauseBeforeStep(nullptr, where);
+  if (!goesStraightOn(nullptr)) {
+    pauseBeforeStep(nullptr, where);
+  }
 }
 
 void SearchRuntime::afterAccess(Cell& cell, const Access& access, Where where) {
@@ -195,7 +194,9 @@ void SearchRuntime::afterAccess(Cell& cell, const Access& access, Where where) {
 }
 
 void SearchRuntime::beforeLock(Cell& cell, Where where) {
-  pauseBeforeStep(&cell, where);
+  if (!goesStraightOn(&cell)) {
+    pauseBeforeStep(&cell, where);
+  }
   setLocked(cell, true, where);
 }
 
