@@ -29,7 +29,7 @@ def flags_for(race, pool, deep):
     """The hardened pool is searched with no bound. All else has too many schedules for that."""
     if pool == "hardened" and not is_about_a_call(race):
         return ["--bound=unbounded"]
-    return ["--bound=3", "--max-schedules=250000", "--samples=10000"] if deep else ["--bound=2"]
+    return ["--bound=4", "--max-schedules=1500000", "--samples=20000"] if deep else ["--bound=2"]
 
 
 def is_about_a_call(race):
@@ -71,7 +71,7 @@ def table_of(races, broken):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deep", action="store_true", help="go on to bound 3, and then sample")
+    parser.add_argument("--deep", action="store_true", help="go on to bound 4, and then sample")
     options = parser.parse_args()
 
     races = run("--list")["races"]
