@@ -57,7 +57,7 @@ def together(paths: list[Path]) -> str:
     return "".join(f'#include "{path}"\n' for path in paths)
 
 
-def library_objects(assignment: Assignment, tsan: bool) -> list[Path]:
+def shared_objects(assignment: Assignment, tsan: bool) -> list[Path]:
     """All of the library but the JDK's pool, which may have to be a mutant."""
     sources = [path for path in library(with_pool=False).values() if path.suffix == ".cpp"]
     objects = [built(together(sources), [*flags(tsan), "-O1", "-c"])]
@@ -105,7 +105,7 @@ def prepare(name: str) -> None:
     for seed in range(len(BUGS) if name == "find-the-race" else 1):
         assignment = Assignment(name, seed)
         for tsan in {check.under_tsan for check in assignment.checks()}:
-            library_objects(assignment, tsan)
+            shared_objects(assignment, tsan)
             own_objects(assignment, tsan)
             if assignment.needs_jdk_pool:
                 pool_object(tsan)

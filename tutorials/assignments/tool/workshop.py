@@ -52,7 +52,7 @@ class Workshop:
         objects = [self.compiled(name, tsan) for name in names if name.endswith(".cpp")]
         own = prebuilt.own_objects(self.assignment, tsan)
         given = [path for name, path in own.items() if name not in names]
-        given += prebuilt.library_objects(self.assignment, tsan)
+        given += prebuilt.shared_objects(self.assignment, tsan)
         given += [prebuilt.pool_object(tsan, mutant)] if self.assignment.needs_jdk_pool else []
         objects += [self.copy_of(path) for path in given]
         libraries = ["-lrapidcheck"] if self.assignment.name == "properties" else []
