@@ -41,6 +41,7 @@ class Page:
 @cache
 def markdown_pages() -> list[Path]:
     found = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("tutorials/**/*.md")]
+    found.remove(ROOT / "tutorials/assignments/find-the-race/explanation.md")  # A form to fill in.
     return sorted(found, key=lambda page: (page.parent, page.name != "README.md", page.name))
 
 

@@ -24,8 +24,9 @@ HUNG_AFTER_SECONDS = 600
 
 # Each of our pools runs next to its peers, so that a noisy moment tends to hit both.
 POOLS = ["jdk", "java-jdk", "tomcat", "java-tomcat", "hardened", "plain", "asio", "tbb"]
-# Threads are far slower than fibers, so they get fewer schedules to run for a similar time.
-SCHEDULES = {"fibers": 100_000, "threads": 5_000}
+# Both back ends run the same schedules: the first so many of the search.
+SCHEDULES = 25_000
+BACK_ENDS = ["fibers", "threads"]
 # The ratio is of the first. Tomcat's pool throws in most schedules, and the hardened one seldom.
 SEARCHES = {
     "search": ["--pool", "tomcat@11", "--bound", "2"],
@@ -94,7 +95,7 @@ class Bench:
 
     def measure_search(self, work: str, backend: str) -> None:
         search = ["explore", "rollback-strands-task", *SEARCHES[work]]
-        limit = ["--max-schedules", str(SCHEDULES[backend])]
+        limit = ["--max-schedules", str(SCHEDULES)]
         start = time.perf_counter()
         result = run_json(self.poolbook, *search, *limit, "--json", "--backend", backend)
         seconds = time.perf_counter() - start
@@ -110,7 +111,7 @@ class Bench:
         for consumer in ["cached", "threadless"][::step]:
             self.measure_rpc(consumer)
         for work in SEARCHES:
-            for backend in list(SCHEDULES)[::step]:
+            for backend in BACK_ENDS[::step]:
                 self.measure_search(work, backend)
 
     def run_plan(self, plan: Plan) -> None:

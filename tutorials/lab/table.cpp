@@ -67,11 +67,11 @@ void printTitle(const std::string& title) {
 }
 
 void printParagraph(const std::string& label, const std::string& text) {
-  constexpr std::size_t kWidth = 100;
+  constexpr std::size_t kLongestLine = 100;
   std::istringstream words(text);
   std::string line = label;
   for (std::string word; words >> word;) {
-    if (line.size() > label.size() && line.size() + 1 + word.size() > kWidth) {
+    if (line.size() > label.size() && line.size() + 1 + word.size() > kLongestLine) {
       fmt::print("{}\n", line);
       line.assign(label.size(), ' ');
     }

@@ -223,6 +223,13 @@ TEST(Task, SmallOnesKeepTheirIdentityAndCopiesOfAMutableOneShareItsState) {
   EXPECT_FALSE(Task(small) == task);
   EXPECT_FALSE(fromAnotherThread == task);
 
+  struct MoveOnly {
+    MoveOnly() = default;
+    MoveOnly(MoveOnly&&) = default;
+    void operator()() const {}
+  };
+  EXPECT_TRUE(Task(MoveOnly()));
+
   int seen = 0;
   const Task counting = [&seen, runs = 0]() mutable { seen = ++runs; };
   Task{counting}.run();

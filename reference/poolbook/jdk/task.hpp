@@ -72,13 +72,14 @@ class Task {
 
   /// Wraps a lambda or any other callable, which may be move-only. Its result is ignored.
   /// One that captures no more than two pointers' worth of plain values is copied, not allocated.
+  /// So if a class that small has `mutable` members, derive it from Runnable to have them shared.
   template <std::invocable Function>
   Task(Function function) {
     if (detail::isNull(function)) {
       return;
     }
     if constexpr (detail::FitsInATask<Function>) {
-      small_ = detail::SmallCall(function);
+      small_ = detail::SmallCall::of(function);
     } else {
       runnable_ = std::make_shared<detail::FunctionRunnable<Function>>(std::move(function));
     }

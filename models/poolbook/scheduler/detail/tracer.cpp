@@ -101,7 +101,9 @@ void Tracer::watchThreads(const std::list<Strand>& live) {
   if (recording_.trace.empty()) {
     return;
   }
-  std::map<std::string, std::string>& changed = recording_.trace.back().threadStates;
+  // A trace may open with notes. The threads that are there already belong on the first of them.
+  TraceStep& step = threads_.empty() ? recording_.trace.front() : recording_.trace.back();
+  std::map<std::string, std::string>& changed = step.threadStates;
   auto gone = std::exchange(threads_, {});
   for (const Strand& strand : live) {
     const bool blocked = strand.state != Strand::State::Ready || !strand.lockIsFree();

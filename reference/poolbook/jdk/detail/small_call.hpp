@@ -17,20 +17,21 @@ namespace poolbook::jdk::detail {
 /// nobody can tell its copies apart, and each copy of a Task may as well have its own.
 template <class Function>
 concept FitsInATask = std::is_trivially_copyable_v<Function> && std::invocable<const Function&> &&
-                      sizeof(Function) <= 2 * sizeof(void*) && alignof(Function) <= alignof(void*);
+                      std::copy_constructible<Function> && sizeof(Function) <= 2 * sizeof(void*) &&
+                      alignof(Function) <= alignof(void*);
 
 /// With no address to go by, it gets its identity from a serial number.
 class SmallCall {
  public:
-  SmallCall() = default;
-
   template <FitsInATask Function>
-  explicit SmallCall(const Function& function)
-      : invoke_([](const void* stored) {
-          static_cast<void>(std::invoke(*std::launder(static_cast<const Function*>(stored))));
-        }),
-        serial_(nextSerial()) {
-    new (storage_.data()) Function(function);
+  static SmallCall of(const Function& function) {
+    SmallCall call;
+    call.invoke_ = [](const void* stored) {
+      static_cast<void>(std::invoke(*std::launder(static_cast<const Function*>(stored))));
+    };
+    call.serial_ = nextSerial();
+    new (call.storage_.data()) Function(function);
+    return call;
   }
 
   void operator()() const { invoke_(storage_.data()); }

@@ -18,6 +18,8 @@ namespace poolbook::jdk::detail {
 /// different tasks, provided that the popper knows by other means that a task is there.
 class TaskChain {
  public:
+  static constexpr std::size_t kTasksInANode = 20;
+
   TaskChain() : front_{new Node}, back_(front_) {}
   TaskChain(const TaskChain&) = delete;
   TaskChain& operator=(const TaskChain&) = delete;
@@ -70,8 +72,6 @@ class TaskChain {
   }
 
  private:
-  static constexpr std::size_t kTasksInANode = 20;
-
   struct Node {
     std::array<Task, kTasksInANode> tasks;
     Node* next = nullptr;

@@ -17,6 +17,18 @@ void Mutex::lockWhenContended() {
   native_.lock();
 }
 
+// The waker usually still holds the mutex, and is about to let go. A yield here could delay every
+// wake-up on a busy processor, so this only tries for a moment.
+void Mutex::lockAfterWaking() {
+  constexpr int kTriesBeforeSleeping = 200;
+  for (int i = 0; i < kTriesBeforeSleeping; ++i) {
+    if (native_.try_lock()) {
+      return;
+    }
+  }
+  native_.lock();
+}
+
 void Turnstile::awaitTurn(Ticket ticket, Mutex& mutex, Where where) {
   while (nowServing_ != ticket) {
     waiting_.push_back(&Thread::current());

@@ -40,13 +40,17 @@ class Mutex {
     unlock(where);
     if (Runtime* runtime = context.runtime) {
       runtime->willRelock(cell_);
+      park(deadline, where);
+      lock(where);
+    } else {
+      park(deadline, where);
+      lockAfterWaking();
     }
-    park(deadline, where);
-    lock(where);
   }
 
  private:
   void lockWhenContended();
+  void lockAfterWaking();
 
   std::mutex native_;
   Cell cell_;

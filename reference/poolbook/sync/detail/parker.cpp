@@ -1,5 +1,10 @@
 #include "poolbook/sync/detail/parker.hpp"
 
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
 #include "poolbook/sync/thread.hpp"
 
 namespace poolbook::sync::detail {
@@ -20,14 +25,33 @@ void unpark(Thread& thread, Where where) {
   }
 }
 
-void Parker::park(Deadline deadline) {
-  // Sleeping and being woken take several microseconds, and the permit often comes sooner than
-  // that. Yielding, unlike spinning, leaves the processor to whoever is about to give it.
-  constexpr int kYieldsBeforeSleeping = 32;
-  const auto hasPermit = [this] { return state_.load() == State::HasPermit; };
-  for (int i = 0; i < kYieldsBeforeSleeping && !hasPermit() && !deadline.hasPassed(); ++i) {
+// Sleeping and being woken take many microseconds, and the permit often comes sooner than that.
+// Yielding, unlike spinning, leaves the processor to whoever is about to give it.
+//
+// But on a busy processor a yield gives away a whole time slice, and `unpark` cannot cut that short
+// as it would a sleep. So after one slow yield, this thread does without for a long while.
+void Parker::yieldForPermit(Deadline deadline) {
+  constexpr int kMostYields = 32;
+  constexpr std::chrono::microseconds kSlowYield{200};
+  constexpr int kRestForEachUnitLost = 200;
+
+  TimePoint now = Clock::now();
+  for (int i = 0; i < kMostYields && now >= yieldsAgainAt_ && now < deadline.when(); ++i) {
+    if (state_.load() == State::HasPermit) {
+      return;
+    }
     std::this_thread::yield();
+    const TimePoint before = std::exchange(now, Clock::now());
+    if (now - before > kSlowYield) {
+      yieldsAgainAt_ =
+          now + std::min<Duration>(kRestForEachUnitLost * (now - before), std::chrono::seconds(1));
+    }
   }
+}
+
+void Parker::park(Deadline deadline) {
+  yieldForPermit(deadline);
+  const auto hasPermit = [this] { return state_.load() == State::HasPermit; };
   if (!hasPermit()) {
     std::unique_lock guard(mutex_);
     State awake = State::Awake;

@@ -30,6 +30,9 @@ class Parker {
  private:
   enum class State : std::uint8_t { Awake, HasPermit, Asleep };
 
+  void yieldForPermit(Deadline deadline);
+
+  TimePoint yieldsAgainAt_;  // Only the thread itself uses this.
   std::atomic<State> state_ = State::Awake;
   std::mutex mutex_;
   std::condition_variable permitGiven_;
