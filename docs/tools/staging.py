@@ -41,7 +41,7 @@ class Page:
 @cache
 def markdown_pages() -> list[Path]:
     found = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("tutorials/**/*.md")]
-    found.remove(ROOT / "tutorials/assignments/find-the-race/explanation.md")  # A form to fill in.
+    found = [page for page in found if page.name != "explanation.md"]  # Students fill that in.
     return sorted(found, key=lambda page: (page.parent, page.name != "README.md", page.name))
 
 
