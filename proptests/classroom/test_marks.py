@@ -55,7 +55,7 @@ class MarksTest(ClassroomTest):
             ("!ctl_.compareAndSet(ctl, ctl + 1)", "(ctl_.addAndGet(1), false)"),
             ("const LockGuard guard(mainLock_);", ""),
         )
-        self.assertEqual(failed(results), {"last-slot", "no-data-race"})
+        self.assertEqual(failed(results), {"last-slot", "shutdown-race", "no-data-race"})
         self.assertRegex(feedback(results, "last-slot"), r"(?s)read ctl.*build/checks last-slot")
         self.assertIn("no data race", feedback(results, "no-data-race"))
 

@@ -4,7 +4,8 @@ import os
 
 from support import ClassroomTest, edit, failed, feedback
 
-# Only the `interrupt` check reaches this line of the solution.
+# Only the checks that interrupt the caller reach this line of the solution.
+INTERRUPTING = {"interrupt", "post-race", "no-data-race"}
 ON_INTERRUPT = "} catch (const jdk::InterruptedException&) {"
 HEADERS = '#include "threadless.hpp"\n#include <cstdio>\n#include <cstdlib>\n#include <unistd.h>'
 
@@ -26,7 +27,7 @@ class MisbehaviourTest(ClassroomTest):
         }.items():
             with self.subTest(line):
                 results = self.grade_with(line)
-                self.assertEqual(failed(results), {"interrupt"})
+                self.assertEqual(failed(results), INTERRUPTING)
                 self.assertIn(message, feedback(results, "interrupt"))
                 self.assertLess(len(feedback(results, "interrupt")), 30_000)
 
