@@ -43,9 +43,10 @@ class Plan:
     idle_pools: list[str]
 
 
+# Many short rounds, because a shared machine can run at half speed for seconds at a time.
 FULL = Plan(
-    rounds=4,
-    samples_a_round=5,
+    rounds=9,
+    samples_a_round=3,
     memory_works=["memory-1m", "memory-10m"],
     spike_pools=[pool for pool in POOLS if pool != "tbb"],  # Its tasks are not meant to block.
     idle_pools=POOLS,
