@@ -1,15 +1,22 @@
 #include "poolbook/sync/detail/mutex.hpp"
 
+#include <chrono>
+#include <thread>
+
 #include "poolbook/sync/thread.hpp"
 
 namespace poolbook::sync::detail {
 
 // A thread that sleeps on the mutex makes its holder pay for a system call at the next unlock. One
-// that steps aside lets the holder get on with several operations while its cache is warm.
+// that steps aside lets the holder get on with several operations while its cache is warm. Each
+// try takes the cache line away from the holder, so they are as far apart as a sleep would be.
 void Mutex::lockWhenContended() {
-  constexpr int kYieldsBeforeSleeping = 8;
-  for (int i = 0; i < kYieldsBeforeSleeping; ++i) {
-    std::this_thread::yield();
+  constexpr int kTriesBeforeSleeping = 4;
+  constexpr std::chrono::microseconds kPause{20};
+  for (int i = 0; i < kTriesBeforeSleeping; ++i) {
+    for (const TimePoint end = Clock::now() + kPause; Clock::now() < end;) {
+      std::this_thread::yield();
+    }
     if (native_.try_lock()) {
       return;
     }
