@@ -38,7 +38,9 @@ class VariantsTest(ClassroomTest):
     def test_each_planted_bug_can_be_exposed_and_fixed(self):
         for student, starter, key in self.students_with_each("find-the-race", "pool.cpp", 6):
             marks = [self.grade("find-the-race", each, student=student) for each in (starter, key)]
-            self.assertEqual([each["score"] for each in marks], [0, 100], student)
+            (starter / "schedule.txt").write_text((key / "schedule.txt").read_text())
+            marks.append(self.grade("find-the-race", starter, student=student))
+            self.assertEqual([each["score"] for each in marks], [0, 100, 35], student)
 
     def test_each_eager_rule_can_be_met(self):
         for student, _, key in self.students_with_each("eager", "variant.txt", 30):

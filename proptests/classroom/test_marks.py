@@ -119,6 +119,13 @@ class MarksTest(ClassroomTest):
         (starter / "schedule.txt").write_text(schedule, "utf-8-sig", newline="")
         self.assertEqual(self.grade("find-the-race", starter)["score"], 35)
 
+    def test_find_the_race_whose_bug_is_beyond_the_short_search_under_tsan(self):
+        starter, key = self.starter_and_key("find-the-race", student="5")
+        self.assertIn("leaves the count later", (key / "explanation.md").read_text())
+        self.assertEqual(self.grade("find-the-race", key, student="5")["score"], 100)
+        (starter / "schedule.txt").write_text((key / "schedule.txt").read_text())
+        self.assertEqual(self.grade("find-the-race", starter, student="5")["score"], 35)
+
     def test_find_the_race_with_a_fix_but_a_harmless_schedule(self):
         _, key = self.starter_and_key("find-the-race")
         (key / "schedule.txt").write_text("thread: submit\nschedule: s1\n")

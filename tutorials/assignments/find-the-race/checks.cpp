@@ -1,6 +1,7 @@
 // The checks of the find-the-race assignment. README.md says what each is worth.
 
 #include <iostream>
+#include <optional>
 
 #include "kit/settled.hpp"
 #include "scenario.hpp"
@@ -38,10 +39,24 @@ void schedule() {
   }
 }
 
+/// Your schedule goes first, since a search has a budget and might not get as far.
+std::optional<scheduler::Violation> violationOn(const kit::PoolFactory& make) {
+  const Scenario scenario = yourScenario();
+  try {
+    if (auto violation = scheduler::replay(scenario.on(make), scenario.schedule).violation) {
+      return violation;
+    }
+  } catch (const scheduler::BadToken&) {  // NOLINT(bugprone-empty-catch)
+    // There is no schedule yet, or this pool takes other steps than the one it was found on.
+  }
+  return kit::search(scenario.on(make)).violation;
+}
+
 /// Another tool: it searches your scenario on your own pool.
 void tryMine() {
-  const Scenario scenario = yourScenario();
-  kit::underEverySchedule("The scenario in schedule.txt breaks pool.cpp.", scenario.on(makePool));
+  if (const auto violation = violationOn(makePool)) {
+    throw kit::Failure("The scenario in schedule.txt breaks pool.cpp.\n" + violation->toString());
+  }
 }
 
 void stillWorks() {
@@ -51,8 +66,7 @@ void stillWorks() {
 }
 
 void fix() {
-  const Scenario scenario = yourScenario();
-  kit::require(kit::search(scenario.on(makePlantedPool)).violation.has_value(),
+  kit::require(violationOn(makePlantedPool).has_value(),
                "Your scenario does not expose the bug, so it cannot show that it is fixed.");
   tryMine();
   stillWorks();
@@ -93,7 +107,9 @@ void solve() {
 const bool kAddedInSecret = kit::add({{"hidden-every-scenario", everyScenario}, {"solve", solve}});
 #endif
 
+/// A search under ThreadSanitizer is too short to find every planted bug, so this needs a schedule.
 void noDataRace() {
+  schedule();
   fix();
   const Scenario busy = Scenario::parse("max: 2\nthread: submit finish\nthread: submit shutdown\n");
   kit::underEverySchedule("Two threads submit, finish and shut down.", busy.on(makePool));
