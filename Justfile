@@ -36,7 +36,8 @@ bench *arguments:
     proptests/benchmarks/bench.py "$@"
 
 # Run the deep checks, on all cores
-verify: (build "tsan") (build "release")
+verify: (build "tsan") (build "release") (build "asan")
+    .ci/lint tidy
     proptests/cli/race_table.py --deep
     proptests/spin/check.py
     proptests/mutants/run.py
@@ -77,7 +78,7 @@ browser *arguments: docs
 format:
     .ci/lint reformat
 
-# Run every static check that CI runs
+# Run every static check: those of CI, and one of clang-tidy's that is too slow for it
 lint: (build "asan")
     .ci/lint
 
