@@ -55,18 +55,36 @@ def breaks(race, pool, deep):
     return violation is not None
 
 
-def table_of(races, broken):
+def search_all(pairs, deep):
+    """Which of these races break, as (name, pool), in the order given."""
+    with ThreadPoolExecutor(os.cpu_count()) as workers:
+        searches = {
+            (race["name"], pool): workers.submit(breaks, race, pool, deep) for race, pool in pairs
+        }
+    return [key for key, search in searches.items() if search.result()]
+
+
+def require_table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    # The blank line shows that the page's table has no further rows.
+    if table + "\n" not in PAGE.read_text():
+        sys.exit(f"\nA table in {PAGE} should be:\n\n{table}")
+
+
+def require_table_of_invariants(races, broken):
     pools = max((race["pools"] for race in races), key=len)
 
     def cell(invariant, pool):
         tried = [race for race in races if race["invariant"] == invariant and pool in race["pools"]]
-        culprits = [f"`{race['name']}`" for race in tried if broken[race["name"], pool]]
+        culprits = [f"`{race['name']}`" for race in tried if (race["name"], pool) in broken]
         return ", ".join(culprits) or ("holds" if tried else "does not apply")
 
-    rows = [["Invariant", *pools], ["---"] * (len(pools) + 1)]
-    for invariant in dict.fromkeys(race["invariant"] for race in races):
-        rows.append([f"`{invariant}`", *(cell(invariant, pool) for pool in pools)])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    rows = [
+        [f"`{invariant}`", *(cell(invariant, pool) for pool in pools)]
+        for invariant in dict.fromkeys(race["invariant"] for race in races)
+    ]
+    require_table(["Invariant", *pools], rows)
 
 
 def main():
@@ -75,17 +93,15 @@ def main():
     options = parser.parse_args()
 
     races = run("--list")["races"]
-    with ThreadPoolExecutor(os.cpu_count()) as workers:
-        searches = {
-            (race["name"], pool): workers.submit(breaks, race, pool, options.deep)
-            for race in races
-            for pool in race["pools"]
-        }
-    broken = {key: search.result() for key, search in searches.items()}
+    pairs = [(race, pool) for race in races for pool in race["pools"]]
+    broken = search_all(pairs, deep=False)
     for about_calls in (False, True):
-        table = table_of([race for race in races if is_about_a_call(race) == about_calls], broken)
-        if table not in PAGE.read_text():
-            sys.exit(f"\nA table in {PAGE} should be:\n\n{table}")
+        of_this_kind = [race for race in races if is_about_a_call(race) == about_calls]
+        require_table_of_invariants(of_this_kind, broken)
+    if options.deep:
+        held = [(race, pool) for race, pool in pairs if (race["name"], pool) not in broken]
+        rows = [[f"`{name}`", pool] for name, pool in search_all(held, deep=True)]
+        require_table(["Race", "Also breaks"], rows)
     print("The tables are true.")
 
 
