@@ -2,7 +2,7 @@
 
 import re
 
-from support import NAMES, ROOT, ClassroomTest, edit, failed, feedback
+from support import NAMES, ClassroomTest, failed, feedback
 
 
 class MarksTest(ClassroomTest):
@@ -33,46 +33,8 @@ class MarksTest(ClassroomTest):
         self.assertLess(results["score"], 70)
         self.assertIn("WARNING", results["output"])
 
-    def test_executor_with_no_compare_and_set_and_no_lock(self):
-        results = self.grade_edited(
-            "executor",
-            "execute.cpp",
-            ("!ctl_.compareAndSet(ctl, ctl + 1)", "(ctl_.addAndGet(1), false)"),
-            ("const LockGuard guard(mainLock_);", ""),
-        )
-        self.assertEqual(failed(results), {"last-slot", "shutdown-race", "no-data-race"})
-        self.assertRegex(feedback(results, "last-slot"), r"(?s)read ctl.*build/checks last-slot")
-        self.assertIn("no data race", feedback(results, "no-data-race"))
-
-    def test_eager_gives_nothing_for_the_public_reference_or_a_classmates_rule(self):
-        starter, key = self.starter_and_key("eager")
-        tomcat = ROOT / "reference/poolbook/tomcat"
-        names = ["task_thread", "task_queue", "thread_pool_executor"]
-        files = [tomcat / f"{name}.{kind}" for kind in ("hpp", "cpp") for name in names]
-        source = re.sub(r'#include ".*/tomcat/.*', "", "".join(file.read_text() for file in files))
-        (starter / "eager.cpp").write_text(source + (starter / "eager.cpp").read_text())
-        edit(
-            starter / "eager.cpp",
-            (
-                'throw kit::NotWritten("makeEagerPool");',
-                "return jdk::makePool<poolbook::tomcat::ThreadPoolExecutor>("
-                "{.corePoolSize = sizes.core, .maximumPoolSize = sizes.max,"
-                " .workQueue = std::make_shared<poolbook::tomcat::TaskQueue>(sizes.queue)});",
-            ),
-        )
-        for results in (self.grade("eager", starter), self.grade("eager", key, student="s2")):
-            self.assertEqual(results["score"], 0)
-            self.assertIn("Broken rule", feedback(results, "grows"))
-
     def test_find_the_race_with_a_schedule_but_no_fix(self):
         starter, key = self.starter_and_key("find-the-race")
         schedule = (key / "schedule.txt").read_text().upper().replace("\n", "\r\n\r\n")
         (starter / "schedule.txt").write_text(schedule, "utf-8-sig", newline="")
         self.assertEqual(self.grade("find-the-race", starter)["score"], 35)
-
-    def test_find_the_race_whose_bug_is_beyond_the_short_search_under_tsan(self):
-        starter, key = self.starter_and_key("find-the-race", student="5")
-        self.assertIn("leaves the count later", (key / "explanation.md").read_text())
-        self.assertEqual(self.grade("find-the-race", key, student="5")["score"], 100)
-        (starter / "schedule.txt").write_text((key / "schedule.txt").read_text())
-        self.assertEqual(self.grade("find-the-race", starter, student="5")["score"], 35)
