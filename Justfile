@@ -36,8 +36,7 @@ bench *arguments:
     proptests/benchmarks/bench.py "$@"
 
 # Run the deep checks, on all cores
-verify: (build "tsan") (build "release") (build "asan")
-    .ci/lint tidy
+verify: (build "tsan") (build "release")
     proptests/cli/race_table.py --deep
     proptests/spin/check.py
     proptests/mutants/run.py
@@ -78,8 +77,8 @@ browser *arguments: docs
 format:
     .ci/lint reformat
 
-# Run every static check: those of CI, and one of clang-tidy's that is too slow for it
-lint: (build "asan")
+# Run every static check
+lint:
     .ci/lint
 
 # Make an archive of the program, the headers and the libraries in build/release

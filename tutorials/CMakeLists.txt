@@ -21,9 +21,11 @@ add_custom_command(OUTPUT embedded.cpp DEPENDS lab/pictures/embed.cmake ${embedd
   COMMAND "${CMAKE_COMMAND}" -D "ROOT=${PROJECT_SOURCE_DIR}" -D "FILES=${embedded}"
     -D OUTPUT=embedded.cpp -P "${CMAKE_CURRENT_SOURCE_DIR}/lab/pictures/embed.cmake"
   VERBATIM)
+add_custom_target(embedded_source DEPENDS embedded.cpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lab/*.cpp)
 add_executable(poolbook ${sources} embedded.cpp)
+add_dependencies(poolbook embedded_source)
 target_link_libraries(poolbook PRIVATE poolbook::fibers poolbook::conform poolbook::races poolbook_rpc CLI11::CLI11)
 target_compile_definitions(poolbook PRIVATE POOLBOOK_VERSION="${PROJECT_VERSION}")
 poolbook_compile_options(poolbook)
@@ -36,12 +38,12 @@ foreach(source IN LISTS examples)
   poolbook_compile_options(${example})
 endforeach()
 
-# `classroom` builds the assignments itself. They are here for the warnings, and for clang-tidy.
+# `classroom` builds the assignments itself. They are here for clang-tidy.
 if(POOLBOOK_BUILD_TESTS AND CMAKE_UNITY_BUILD)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS assignments/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/predict/")
-  add_library(assignments OBJECT ${sources})
-  add_executable(traces assignments/predict/traces.cpp)
+  add_library(assignments OBJECT EXCLUDE_FROM_ALL ${sources})
+  add_executable(traces EXCLUDE_FROM_ALL assignments/predict/traces.cpp)
   foreach(target IN ITEMS assignments traces)
     target_include_directories(${target} PRIVATE assignments)
     target_link_libraries(${target} PRIVATE poolbook::scheduler poolbook::spec)

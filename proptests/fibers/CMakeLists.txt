@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 
-# The sanitizers cannot follow a fiber. Under them this is only compiled, for clang-tidy's sake.
+# The sanitizers cannot follow a fiber. Under them this is only compiled.
 add_executable(fiber_tests fiber_test.cpp)
 target_link_libraries(fiber_tests PRIVATE poolbook::fibers poolbook::races GTest::gtest_main)
 poolbook_compile_options(fiber_tests)

@@ -44,8 +44,9 @@ class Search {
       coverage.completeBound = options_.bound;  // The higher bounds would have added nothing.
     }
     if (failure_) {
-      shrink(*failure_);
-      addTrace(*failure_);
+      auto& failure = *failure_;
+      shrink(failure);
+      addTrace(failure);
     }
     return std::move(result_);
   }

@@ -18,9 +18,8 @@ bool naturalOrder(const Task& first, const Task& second) {
 
 }  // namespace
 
-PriorityBlockingQueue::PriorityBlockingQueue(Comparator runsBefore)
-    : hasComparator_(runsBefore != nullptr),
-      tasks_(hasComparator_ ? std::move(runsBefore) : naturalOrder) {}
+PriorityBlockingQueue::PriorityBlockingQueue(const Comparator& runsBefore)
+    : hasComparator_(runsBefore != nullptr), tasks_(hasComparator_ ? runsBefore : naturalOrder) {}
 
 bool PriorityBlockingQueue::offer(const Task& task) {
   task.requireNonNull();

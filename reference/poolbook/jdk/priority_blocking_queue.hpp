@@ -35,7 +35,7 @@ class PriorityBlockingQueue : public BlockingQueue {
 
   /// Without a comparator every task must be a ComparableRunnable, or inserting it throws
   /// ClassCastException. The FutureTask that `submit` wraps around a task is not one.
-  explicit PriorityBlockingQueue(Comparator runsBefore = nullptr);
+  explicit PriorityBlockingQueue(const Comparator& runsBefore = nullptr);
 
   bool offer(const Task& task) override;
   bool offer(const Task& task, sync::Duration /*timeout*/) override { return offer(task); }
