@@ -1,5 +1,5 @@
 # Parsing the standard headers is about half of compiling a small file, so a build with the tests
-# does it once. The other builds do not, and so still notice a missing #include.
+# does it once. That hides a missing #include; in the libraries, the FetchContent test finds it.
 if(POOLBOOK_BUILD_TESTS AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
   add_library(standard_headers OBJECT "${PROJECT_BINARY_DIR}/standard_headers.cpp")

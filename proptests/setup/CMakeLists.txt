@@ -17,6 +17,6 @@ foreach(name IN ITEMS bootstrap fetch_content find_package includes)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 
-# Never built here. It puts the file in compile_commands.json, for clang-tidy and editors.
+# Never built here. It puts the file in compile_commands.json, for editors.
 add_library(outside_program OBJECT EXCLUDE_FROM_ALL outside/main.cpp)
 target_link_libraries(outside_program PRIVATE poolbook::scheduler)

@@ -27,7 +27,8 @@ class FetchContent(unittest.TestCase):
         scratch = scratch_folder(self.addCleanup)
         repository = scratch / "poolbook"
         commit_sources_to(repository)
+        # No unity build, slow as that is: only here does each library file compile on its own.
         output = build_and_run_outside_project(
-            scratch / "build", f"-DPOOLBOOK_GIT_URL={repository.as_uri()}", "-DCMAKE_UNITY_BUILD=ON"
+            scratch / "build", f"-DPOOLBOOK_GIT_URL={repository.as_uri()}"
         )
         self.assertEqual(output, OUTSIDE_OUTPUT)
