@@ -8,23 +8,29 @@ import platform
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import chart
 import figures
-from figures import CPP_PEERS, JAVA_PEERS, OUR_POOLS, Samples
+import sampling
+from figures import CPP_PEERS, JAVA_PEERS, OUR_POOLS, REALISTIC, Comparison, Samples
+from sampling import HUNG_AFTER_SECONDS, Command
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
 JAVA = HERE / "java" / "run"
 LINCHECK_SECONDS = 120
-HUNG_AFTER_SECONDS = 600
-PAIRS = 60
+PAIRS = 30
+ROUNDS_AGAINST = 12
 
 # Each of our pools runs next to its peers, so that a noisy moment tends to hit both.
 POOLS = ["jdk", "java-jdk", "tomcat", "java-tomcat", "hardened", "plain", "asio", "tbb"]
+WORKS = dict.fromkeys([*REALISTIC, *figures.THROUGHPUTS, "round-trip"], POOLS)
+# oneTBB decides for itself when to start a thread.
+WORKS |= dict.fromkeys(figures.SPIKES, [pool for pool in POOLS if pool != "tbb"])
 # Both back ends run the same schedules: the first so many of the search.
 SCHEDULES = 25_000
 BACK_ENDS = ["fibers", "threads"]
@@ -40,25 +46,11 @@ class Plan:
     rounds: int
     samples_a_round: int
     memory_works: list[str]
-    spike_pools: list[str]
     idle_pools: list[str]
 
 
-# Many short rounds, because a shared machine can run at half speed for seconds at a time.
-FULL = Plan(
-    rounds=9,
-    samples_a_round=3,
-    memory_works=["memory-1m", "memory-10m"],
-    spike_pools=[pool for pool in POOLS if pool != "tbb"],  # Its tasks are not meant to block.
-    idle_pools=POOLS,
-)
-QUICK = Plan(
-    rounds=1,
-    samples_a_round=3,
-    memory_works=["memory-1m"],
-    spike_pools=OUR_POOLS,
-    idle_pools=OUR_POOLS,
-)
+FULL = Plan(rounds=6, samples_a_round=3, memory_works=["memory-1m", "memory-10m"], idle_pools=POOLS)
+QUICK = Plan(rounds=1, samples_a_round=1, memory_works=["memory-1m"], idle_pools=OUR_POOLS)
 
 
 def run(*command: str | Path | int) -> str:
@@ -71,6 +63,12 @@ def run_json(*command: str | Path | int) -> Any:
     return json.loads(run(*command))
 
 
+def each_round(rounds: int) -> Iterator[int]:
+    for index in range(rounds):
+        print(f"round {index + 1} of {rounds}", file=sys.stderr)
+        yield index
+
+
 class Bench:
     """Runs one program at a time, and gathers the samples."""
 
@@ -78,17 +76,37 @@ class Bench:
         self.pool_bench = programs / "pool_bench"
         self.poolbook = programs / "poolbook"
         self.samples: Samples = {}
+        self.cpu_samples: Samples = {}
         self.units: dict[str, str] = {}
 
     def record(self, work: str, name: str, unit: str, values: list[float]) -> None:
         self.samples.setdefault(work, {}).setdefault(name, []).extend(values)
         self.units[work] = unit
 
-    def measure_pool(self, pool: str, work: str, count: int) -> None:
+    def compare(self, rounds: int) -> Comparison:
+        return Comparison(self.samples, self.units, rounds)
+
+    def compare_cpu(self, rounds: int) -> Comparison:
+        return Comparison(self.cpu_samples, dict.fromkeys(self.cpu_samples, "us"), rounds)
+
+    def command_for(self, pool: str) -> Command:
         if pool in JAVA_PEERS:
-            result = run_json(JAVA, "measure", pool.removeprefix("java-"), work, count)
-        else:
-            result = run_json(self.pool_bench, pool, work, count)
+            return [JAVA, "measure", pool.removeprefix("java-")]
+        return [self.pool_bench, pool]
+
+    def measure_in_turns(
+        self, commands: dict[str, Command], works: dict[str, list[str]], index: int, count: int
+    ) -> None:
+        """Round number `index`, with `count` samples of each work from each of its pools."""
+        turns = range(index * count, (index + 1) * count)
+        for work, pool, sample in sampling.take_round(commands, works, turns):
+            self.record(work, pool, sample.unit, [sample.value])
+            if work not in figures.SPIKES:  # Its samples also start and end a whole pool.
+                cpu = self.cpu_samples.setdefault(work, {}).setdefault(pool, [])
+                cpu.append(sample.cpu_microseconds_a_task)
+
+    def measure_once(self, pool: str, work: str) -> None:
+        result = run_json(*self.command_for(pool), work, 1)
         self.record(work, pool, result["unit"], result["samples"])
 
     def measure_rpc(self, consumer: str) -> None:
@@ -103,31 +121,26 @@ class Bench:
         seconds = time.perf_counter() - start
         self.record(work, backend, "schedules/s", [result["coverage"]["schedules"] / seconds])
 
-    def run_round(self, plan: Plan, backwards: bool) -> None:
-        step = -1 if backwards else 1
-        for work in [*figures.THROUGHPUTS, "round-trip"]:
-            for pool in POOLS[::step]:
-                self.measure_pool(pool, work, plan.samples_a_round)
-        for pool in plan.spike_pools[::step]:
-            self.measure_pool(pool, "spike", plan.samples_a_round)
-        for consumer in ["cached", "threadless"][::step]:
-            self.measure_rpc(consumer)
+    def run_round(self, plan: Plan, index: int) -> None:
+        commands = {pool: self.command_for(pool) for pool in POOLS}
+        self.measure_in_turns(commands, WORKS, index, plan.samples_a_round)
+        for turn in range(plan.samples_a_round):
+            for consumer in sampling.in_turn(["cached", "threadless"], index + turn):
+                self.measure_rpc(consumer)
         for work in SEARCHES:
-            for backend in BACK_ENDS[::step]:
+            for backend in sampling.in_turn(BACK_ENDS, index):
                 self.measure_search(work, backend)
 
     def run_plan(self, plan: Plan) -> None:
-        for index in range(plan.rounds):
-            print(f"round {index + 1} of {plan.rounds}", file=sys.stderr)
-            # Every other round runs backwards, so that nobody always goes first.
-            self.run_round(plan, backwards=index % 2 == 1)
+        for index in each_round(plan.rounds):
+            self.run_round(plan, index)
         # These do not depend on what else the machine is doing, so once is enough.
         print("memory and idle CPU", file=sys.stderr)
         for work in plan.memory_works:
             for pool in OUR_POOLS + CPP_PEERS:
-                self.measure_pool(pool, work, 1)
+                self.measure_once(pool, work)
         for pool in plan.idle_pools:
-            self.measure_pool(pool, "idle", 1)
+            self.measure_once(pool, "idle")
 
 
 def describe_hardware() -> dict[str, object]:
@@ -141,20 +154,25 @@ def describe_hardware() -> dict[str, object]:
     }
 
 
-def print_report(samples: Samples) -> None:
-    for work, (heading, scale) in figures.HEADINGS.items():
-        if work not in samples:
-            continue
-        print(f"\n{heading}")
-        for name, values in samples[work].items():
-            low, median, high = figures.summarize(values, scale)
-            spread = f"  ({low:.2f} to {high:.2f})" if len(values) > 1 else ""
-            print(f"  {figures.NAMES.get(name, name):20}{median:9.2f}{spread}")
-    print("\nRatios of the medians: above 1, we are better")
-    for key, ratio in figures.ratios(samples).items():
-        print(f"  {key:20}{ratio:9.2f}")
-    pool, ratio = figures.best_against_tbb(samples)
-    print(f"  {'best against oneTBB':20}{ratio:9.2f}  ({figures.NAMES[pool]})")
+def print_work(bench: Bench, work: str, rounds: int) -> None:
+    heading, scale = figures.HEADINGS[work]
+    print(f"\n{heading}")
+    for name, values in bench.samples[work].items():
+        low, mean, high = figures.summarize(values, scale)
+        spread = f"({low:.2f} to {high:.2f})" if len(values) > 1 else ""
+        line = f"  {figures.NAMES.get(name, name):20}{mean:9.2f}  {spread:22}"
+        if work in bench.cpu_samples:
+            line += f"{figures.mean(bench.cpu_samples[work][name]):7.2f} µs of CPU a task"
+            if name in OUR_POOLS:
+                ratio = bench.compare(rounds).ratio([work], name, figures.PEERS_OF[name])
+                line += f"   ratio {ratio}"
+        print(line.rstrip())
+
+
+def print_ratios(heading: str, ratios: dict[str, figures.Ratio]) -> None:
+    print(f"\n{heading}")
+    for key, ratio in ratios.items():
+        print(f"  {key:24}{ratio}")
 
 
 def benchmark(programs: Path, quick: bool, results_file: Path) -> None:
@@ -163,37 +181,72 @@ def benchmark(programs: Path, quick: bool, results_file: Path) -> None:
         if not program.exists():
             sys.exit(f"bench.py: {program} is not built; `just bench` builds it")
     run(JAVA, "build")
-    bench.run_plan(QUICK if quick else FULL)
-    pool, ratio = figures.best_against_tbb(bench.samples)
+    plan = QUICK if quick else FULL
+    bench.run_plan(plan)
+    ratios = bench.compare(plan.rounds).ratios()
+    cpu_ratios = bench.compare_cpu(plan.rounds).realistic_ratios()
+    pool, against_tbb = bench.compare(plan.rounds).best_against_tbb()
     results = {
         "version": 1,
         "quick": quick,
         "hardware": describe_hardware(),
-        "ratios": figures.ratios(bench.samples),
-        "best_against_tbb": {"pool": pool, "ratio": ratio},
+        "rounds": plan.rounds,
+        "ratios": {key: ratio.value for key, ratio in ratios.items()},
+        "intervals": {key: ratio.interval for key, ratio in ratios.items()},
+        "cpu_ratios": {key: ratio.value for key, ratio in cpu_ratios.items()},
+        "cpu_intervals": {key: ratio.interval for key, ratio in cpu_ratios.items()},
+        "best_against_tbb": {
+            "pool": pool,
+            "ratio": against_tbb.value,
+            "interval": against_tbb.interval,
+        },
         "units": bench.units,
         "samples": bench.samples,
+        "cpu_microseconds_a_task": bench.cpu_samples,
     }
     results_file.parent.mkdir(parents=True, exist_ok=True)
     results_file.write_text(json.dumps(results, indent=2) + "\n")
-    print_report(bench.samples)
+    for work in figures.HEADINGS:
+        if work in bench.samples:
+            print_work(bench, work, plan.rounds)
+    print_ratios(
+        "Ratios, with 95% confidence intervals: above 1, we are better",
+        ratios | {f"{pool} against oneTBB": against_tbb},
+    )
+    print_ratios("The same for processor time: above 1, we use less", cpu_ratios)
     print(f"\nEvery sample is in {results_file}")
 
 
 def close_calls(programs: Path) -> None:
-    """Settles the comparisons whose ranges overlap, by many runs in pairs."""
+    """Settles two close comparisons, by more rounds than a full run has time for."""
     bench = Bench(programs)
-    for index in range(PAIRS):
-        step = -1 if index % 2 else 1
-        for consumer in ["threadless", "cached"][::step]:
+    pools = ["hardened", "jdk"]
+    commands = {pool: bench.command_for(pool) for pool in pools}
+    for index in each_round(PAIRS):
+        for consumer in sampling.in_turn(["threadless", "cached"], index):
             bench.measure_rpc(consumer)
-        for work in figures.THROUGHPUTS:
-            for pool in ["hardened", "jdk"][::step]:
-                bench.measure_pool(pool, work, 1)
-    for work, sides in bench.samples.items():
-        (first, above), (second, below) = sides.items()
-        low, mean, high = figures.paired_ratio(above, below)
-        print(f"{work}, {first} against {second}: {mean:.2f} ({low:.2f} to {high:.2f})")
+        bench.measure_in_turns(commands, dict.fromkeys(figures.THROUGHPUTS, pools), index, 2)
+    for work, (first, second) in bench.samples.items():
+        ratio = bench.compare(PAIRS).ratio([work], first, [second])
+        print(f"{work}, {first} against {second}: {ratio}")
+
+
+def against(programs: Path, others: Path) -> None:
+    """Shows what a change to the library does to each realistic work."""
+    bench = Bench(programs)
+    commands: dict[str, Command] = {}
+    for pool in OUR_POOLS:
+        commands[pool] = bench.command_for(pool)
+        commands[f"other {pool}"] = Bench(others).command_for(pool)
+    for index in each_round(ROUNDS_AGAINST):
+        bench.measure_in_turns(commands, dict.fromkeys(REALISTIC, list(commands)), index, 2)
+    sides = {"wall": bench.compare(ROUNDS_AGAINST), "CPU": bench.compare_cpu(ROUNDS_AGAINST)}
+    for pool in OUR_POOLS:
+        for clock, side in sides.items():
+            print_ratios(
+                f"{figures.NAMES[pool]}, {clock} time: above 1, it beats the one in {others}",
+                {work: side.ratio([work], pool, [f"other {pool}"]) for work in REALISTIC},
+            )
 
 
 def lincheck() -> None:
@@ -210,6 +263,12 @@ def parse_arguments() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="one short round")
     mode.add_argument("--pairs", action="store_true", help="only settle the close comparisons")
+    mode.add_argument(
+        "--against",
+        type=Path,
+        metavar="FOLDER",
+        help="only compare our pools with those of the pool_bench in another build",
+    )
     mode.add_argument("--lincheck", action="store_true", help="only time Lincheck's model checker")
     mode.add_argument("--chart", type=Path, metavar="FILE", help="only draw the last results")
     parser.add_argument(
@@ -236,6 +295,8 @@ def main() -> None:
             lincheck()
         elif arguments.pairs:
             close_calls(arguments.programs.resolve())
+        elif arguments.against:
+            against(arguments.programs.resolve(), arguments.against.resolve())
         elif arguments.chart:
             samples = json.loads(arguments.results.read_text())["samples"]
             arguments.chart.write_text(chart.draw(samples), encoding="utf-8")

@@ -20,8 +20,8 @@ def text(x: float, y: float, words: str, attributes: str = "") -> str:
 
 
 def draw_row(top: int, pool: str, figures: tuple[float, float, float], limit: float) -> list[str]:
-    """A bar to the median, and a whisker from the lowest sample to the highest."""
-    low, median, high = figures
+    """A bar to the mean, and a whisker from the lowest sample to the highest."""
+    low, mean, high = figures
     left, length, right = (BARS_WIDTH * value / limit for value in figures)
     colour = OUR_COLOUR if pool in OUR_POOLS else PEER_COLOUR
     whisker = f"M{BARS_LEFT + left:.1f} {top + 4}v8m0 -4H{BARS_LEFT + right:.1f}m0 -4v8"
@@ -29,7 +29,7 @@ def draw_row(top: int, pool: str, figures: tuple[float, float, float], limit: fl
         text(BARS_LEFT - 6, top + 13, NAMES[pool], 'text-anchor="end"'),
         f'<rect x="{BARS_LEFT}" y="{top}" width="{length:.1f}" height="16" fill="{colour}"/>',
         f'<path d="{whisker}" stroke="{INK}" fill="none"/>',
-        text(BARS_LEFT + BARS_WIDTH + 36, top + 13, f"{median:.1f}", 'text-anchor="end"'),
+        text(BARS_LEFT + BARS_WIDTH + 36, top + 13, f"{mean:.1f}", 'text-anchor="end"'),
         text(BARS_LEFT + BARS_WIDTH + 41, top + 13, f"({low:.1f}–{high:.1f})", 'fill="#59636e"'),
     ]
 
@@ -52,7 +52,7 @@ def draw(samples: Samples) -> str:
     for work in PANELS:
         shapes += draw_panel(top, work, samples[work])
         top += (len(samples[work]) + 2) * ROW + 6
-    shapes.append(text(MARGIN, top + 6, "Two workers. Bars: median. Whiskers: lowest to highest."))
+    shapes.append(text(MARGIN, top + 6, "Two workers. Bars: mean. Whiskers: lowest to highest."))
     height = top + 12 + MARGIN
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH * SHOWN_AT:.0f}"',

@@ -1,5 +1,5 @@
 /// @file
-/// The pools that are measured, each behind the same two calls: `execute` and `submitAndGet`.
+/// The pools that are measured, each behind the same `execute` and `Call`.
 ///
 /// They share no base class. A virtual call would force every task into one wrapper type, and the
 /// peers would pay for a wrapper that their users do not need.
@@ -11,6 +11,7 @@
 #include <functional>
 #include <future>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -51,26 +52,50 @@ class OurPool {
     pool_->execute(std::move(function));
   }
 
-  int submitAndGet() {
-    return pool_->submit([] { return 1; }).get();
+  template <class Function>
+  jdk::Future<int> submit(Function function) {
+    return pool_->submit(std::move(function));
   }
 
  private:
   jdk::Pool<Executor> pool_;
 };
 
-/// Submit-then-get for a pool that has no futures of its own.
+/// One use of a future, on a pool that has none of its own. The promise lives here, so that the
+/// task need not share it, which would cost the peer an allocation.
 template <class Pool>
-int getThroughPromise(Pool& pool) {
-  std::promise<int> promise;
-  std::future<int> future = promise.get_future();
-  pool.execute([&promise] {
-    // The caller may return, and destroy its promise, before set_value has.
-    std::promise<int> taken = std::move(promise);
-    taken.set_value(1);
-  });
-  return future.get();
-}
+class Call {
+ public:
+  template <class Function>
+  void submit(Pool& pool, Function function) {
+    pool.execute([this, function] {
+      // The caller may return, and destroy this, before set_value has.
+      std::promise<int> taken = std::move(promise_);
+      taken.set_value(function());
+    });
+  }
+
+  int get() { return future_.get(); }
+
+ private:
+  std::promise<int> promise_;
+  std::future<int> future_ = promise_.get_future();
+};
+
+template <class Executor>
+class Call<OurPool<Executor>> {
+ public:
+  template <class Function>
+  void submit(OurPool<Executor>& pool, Function function) {
+    future_.emplace(pool.submit(std::move(function)));
+  }
+
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `submit` comes first.
+  int get() { return future_->get(); }
+
+ private:
+  std::optional<jdk::Future<int>> future_;
+};
 
 /// oneTBB's `task_arena::enqueue`.
 class TbbPool {
@@ -89,8 +114,6 @@ class TbbPool {
     arena_.enqueue(std::move(function));
   }
 
-  int submitAndGet() { return getThroughPromise(*this); }
-
  private:
   tbb::global_control limit_;
   tbb::task_arena arena_;
@@ -105,8 +128,6 @@ class AsioPool {
   void execute(Function function) {
     asio::post(pool_, std::move(function));
   }
-
-  int submitAndGet() { return getThroughPromise(*this); }
 
  private:
   asio::thread_pool pool_;
@@ -137,8 +158,6 @@ class PlainPool {
     }
     changed_.notify_one();  // After unlocking, or the worker would wake only to wait for the lock.
   }
-
-  int submitAndGet() { return getThroughPromise(*this); }
 
  private:
   void work() {

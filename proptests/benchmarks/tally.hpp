@@ -7,12 +7,23 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-
-#include "poolbook/sync/thread.hpp"
+#include <stdexcept>
+#include <string>
+#include <thread>
 
 namespace poolbook::bench {
 
-/// Counts finished tasks, for a pool of a few threads.
+using Clock = std::chrono::steady_clock;
+
+/// A pool that loses a task, or runs one twice, must not get a time.
+inline void requireTotal(std::int64_t total, std::int64_t expected) {
+  if (total != expected) {
+    throw std::runtime_error("the tasks add up to " + std::to_string(total) + ", not " +
+                             std::to_string(expected));
+  }
+}
+
+/// Counts finished tasks, for a pool of up to 64 threads.
 ///
 /// With one shared counter, the workers would fight over its cache line, and we would time that.
 /// So each thread counts in a slot of its own, and only the waiter adds them up.
@@ -25,9 +36,11 @@ class Tally {
 
   /// Sleeps between looks, because spinning would take a core from the workers.
   void awaitTotal(std::int64_t expected) const {
-    while (total() < expected) {
-      sync::Thread::sleep(std::chrono::microseconds(200));
+    const auto giveUpAt = Clock::now() + std::chrono::minutes(1);
+    while (total() < expected && Clock::now() < giveUpAt) {
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
+    requireTotal(total(), expected);
   }
 
  private:

@@ -1,91 +1,167 @@
 /// @file
 /// The works that each pool is given. Works.java has the same ones, with the same numbers.
+///
+/// Every sleep here is the system's own, so that no pool is timed with another's way of waiting.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <ctime>
 #include <fstream>
 #include <latch>
+#include <memory>
 #include <stdexcept>
+#include <string>
 #include <thread>
 #include <vector>
 
 #include <unistd.h>
-
-#include "poolbook/sync/thread.hpp"
 
 #include "pools.hpp"
 #include "tally.hpp"
 
 namespace poolbook::bench {
 
-using Clock = std::chrono::steady_clock;
-
 inline constexpr Threads kTwoWorkers = {.atFirst = 2, .most = 2};
-inline constexpr int kEmptyTasks = 1'000'000;
-inline constexpr int kRoundTrips = 5'000;
-inline constexpr Threads kSpikeThreads = {.atFirst = 10, .most = 200};
+inline constexpr Threads kBlockingWorkers = {.atFirst = 32, .most = 32};
 inline constexpr int kSpikeTasks = 200;
-inline constexpr std::chrono::milliseconds kBlockingTime{50};
-/// Long enough for workers to start, or to stop spinning, and go to sleep.
+inline constexpr int kFuturesInABatch = 100;
+/// Steps of `compute` that take a microsecond on the machine that docs/performance.md names.
+inline constexpr int kStepsInAMicrosecond = 480;
+/// Long enough for a worker that has run a task to stop spinning, and go to sleep.
+inline constexpr std::chrono::milliseconds kIdleTime{2};
+/// Long enough for many workers to start, and go to sleep.
 inline constexpr std::chrono::milliseconds kSettlingTime{20};
 
 inline double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// Each task is a new object that holds one pointer.
-template <class Pool>
-void executeEmptyTasks(Pool& pool, Tally& tally, int tasks) {
-  for (int i = 0; i < tasks; ++i) {
-    pool.execute([&tally] { tally.countOne(); });
+/// Arithmetic that cannot be skipped or overlapped, and always gives 1. Watching the clock would
+/// not do: it goes on while another program has the core.
+inline int compute(int microseconds, int seed) {
+  auto bits = static_cast<std::uint64_t>(seed) + 1;
+  for (int step = 0; step < microseconds * kStepsInAMicrosecond; ++step) {
+    bits ^= bits << 13U;
+    bits ^= bits >> 7U;
+    bits ^= bits << 17U;
   }
+  return bits != 0 ? 1 : 0;
 }
 
+// The kinds of task. Each function makes the one with the given number.
+
+inline constexpr auto emptyTask = [](Tally& tally, int /*number*/) {
+  return [&tally] { tally.countOne(); };
+};
+
+template <int Microseconds>
+inline constexpr auto computingTask = [](Tally& tally, int number) {
+  return [&tally, number] {
+    if (compute(Microseconds, number) == 1) {
+      tally.countOne();
+    }
+  };
+};
+
+inline constexpr auto blockingTask = [](Tally& tally, int /*number*/) {
+  return [&tally] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    tally.countOne();
+  };
+};
+
+/// Makes tasks like a server's: each owns a request, and shares a session with the others.
+class RequestTasks {
+ public:
+  auto operator()(Tally& tally, int /*number*/) const {
+    return [&tally, request = std::string(*session_), session = session_] {
+      if (request == *session) {
+        tally.countOne();
+      }
+    };
+  }
+
+ private:
+  std::shared_ptr<const std::string> session_ =
+      std::make_shared<const std::string>("GET /orders/2041/items?page=3 HTTP/1.1");
+};
+
 /// Timed from starting the submitters until the last task has run.
-template <class Pool>
-double tasksPerSecond(Pool& pool, int submitters) {
+template <class Pool, class MakeTask>
+double tasksPerSecond(Pool& pool, int tasks, int submitters, const MakeTask& makeTask) {
   Tally tally;
   std::vector<std::jthread> threads(static_cast<std::size_t>(submitters));
   const auto start = Clock::now();
   for (std::jthread& thread : threads) {
-    thread = std::jthread([&] { executeEmptyTasks(pool, tally, kEmptyTasks / submitters); });
+    thread = std::jthread([&pool, &tally, &makeTask, share = tasks / submitters] {
+      for (int i = 0; i < share; ++i) {
+        pool.execute(makeTask(tally, i));
+      }
+    });
   }
   threads.clear();  // Joins them.
-  tally.awaitTotal(kEmptyTasks);
-  return kEmptyTasks / secondsSince(start);
+  tally.awaitTotal(tasks);
+  return tasks / secondsSince(start);
 }
 
+/// Submits a batch of 1 µs tasks, gets every result, and goes on to the next batch.
 template <class Pool>
-double microsecondsPerRoundTrip(Pool& pool) {
+double futuresPerSecond(Pool& pool, int tasks) {
+  int total = 0;
   const auto start = Clock::now();
-  for (int i = 0; i < kRoundTrips; ++i) {
-    pool.submitAndGet();
+  for (int number = 0; number < tasks;) {
+    std::array<Call<Pool>, kFuturesInABatch> batch;
+    for (Call<Pool>& call : batch) {
+      call.submit(pool, [seed = number++] { return compute(1, seed); });
+    }
+    for (Call<Pool>& call : batch) {
+      total += call.get();
+    }
   }
-  return secondsSince(start) * 1e6 / kRoundTrips;
+  requireTotal(total, tasks);
+  return tasks / secondsSince(start);
+}
+
+/// The mean time of a submit and its get. The pause before each is not counted.
+template <class Pool>
+double microsecondsPerRoundTrip(Pool& pool, int trips, std::chrono::milliseconds pause) {
+  int total = 0;
+  double seconds = 0;
+  for (int i = 0; i < trips; ++i) {
+    std::this_thread::sleep_for(pause);
+    const auto start = Clock::now();
+    Call<Pool> call;
+    call.submit(pool, [] { return 1; });
+    total += call.get();
+    seconds += secondsSince(start);
+  }
+  requireTotal(total, trips);
+  return seconds * 1e6 / trips;
 }
 
 /// Blocking tasks all arrive at once at a new pool. Each wait runs from the start of the spike to
 /// the start of the task, so a slow `execute` counts against the tasks that are behind it.
 template <class Pool>
-double spikeP99Milliseconds() {
+double spikeP99Milliseconds(int threadsAtFirst) {
   std::vector<double> waits(kSpikeTasks);
   std::latch done(kSpikeTasks);
-  Pool pool(kSpikeThreads);
-  sync::Thread::sleep(kSettlingTime);
+  Pool pool({.atFirst = threadsAtFirst, .most = kSpikeTasks});
+  std::this_thread::sleep_for(kSettlingTime);
 
   const auto start = Clock::now();
   for (double& wait : waits) {
     pool.execute([&wait, &done, start] {
       wait = secondsSince(start);
-      sync::Thread::sleep(kBlockingTime);
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
       done.count_down();
     });
   }
   done.wait();
+  requireTotal(std::ranges::count_if(waits, [](double wait) { return wait > 0; }), kSpikeTasks);
   std::ranges::sort(waits);
   return waits[kSpikeTasks * 99 / 100 - 1] * 1e3;
 }
@@ -116,7 +192,9 @@ double bytesPerQueuedTask(Pool& pool, int tasks) {
   allHeld.wait();
 
   const double before = residentBytes();
-  executeEmptyTasks(pool, tally, tasks);
+  for (int i = 0; i < tasks; ++i) {
+    pool.execute(emptyTask(tally, i));
+  }
   const double after = residentBytes();
 
   gate.count_down();
@@ -137,9 +215,9 @@ inline double idleCpuMilliseconds() {
     const double mine = cpuMilliseconds(CLOCK_THREAD_CPUTIME_ID);
     return cpuMilliseconds(CLOCK_PROCESS_CPUTIME_ID) - mine;
   };
-  sync::Thread::sleep(kSettlingTime);
+  std::this_thread::sleep_for(kSettlingTime);
   const double before = usedByOthers();
-  sync::Thread::sleep(std::chrono::seconds(1));
+  std::this_thread::sleep_for(std::chrono::seconds(1));
   return std::max(0.0, usedByOthers() - before);
 }
 

@@ -1,4 +1,4 @@
-package poolbook.jmh;
+package poolbook.pools;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;

@@ -1,5 +1,6 @@
-package poolbook.jmh;
+package poolbook.pools;
 
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
 
@@ -23,8 +24,17 @@ final class Tally {
 
   /** Parks between looks, because spinning would take a core from the workers. */
   void awaitTotal(long expected) {
-    while (total() < expected) {
+    long start = System.nanoTime();
+    while (total() < expected && System.nanoTime() - start < TimeUnit.MINUTES.toNanos(1)) {
       LockSupport.parkNanos(200_000);
+    }
+    requireTotal(total(), expected);
+  }
+
+  /** A pool that loses a task, or runs one twice, must not get a time. */
+  static void requireTotal(long total, long expected) {
+    if (total != expected) {
+      throw new IllegalStateException("the tasks add up to " + total + ", not " + expected);
     }
   }
 
