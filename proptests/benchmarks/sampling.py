@@ -47,7 +47,8 @@ def read_line(process: subprocess.Popen[bytes]) -> bytes:
     assert process.stdout
     if not select.select([process.stdout], [], [], HUNG_AFTER_SECONDS)[0]:
         raise subprocess.TimeoutExpired(process.args, HUNG_AFTER_SECONDS)
-    if line := process.stdout.readline():
+    line: bytes = process.stdout.readline()
+    if line:
         return line
     raise subprocess.CalledProcessError(process.wait(), process.args)
 
