@@ -7,6 +7,8 @@ target_include_directories(pool_bench SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
 target_link_libraries(pool_bench PRIVATE poolbook::reference TBB::tbb)
 poolbook_compile_options(pool_bench)
 
+add_subdirectory(search)
+
 # Only the arithmetic of the report. Nothing that is timed is a test.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME bench_report COMMAND Python3::Interpreter -B test_bench.py

@@ -16,6 +16,7 @@ from typing import Any
 import chart
 import figures
 import sampling
+import search_peers
 from figures import CPP_PEERS, JAVA_PEERS, OUR_POOLS, REALISTIC, Comparison, Samples
 from sampling import HUNG_AFTER_SECONDS, Command
 
@@ -182,8 +183,9 @@ def benchmark(programs: Path, quick: bool, results_file: Path) -> None:
             sys.exit(f"bench.py: {program} is not built; `just bench` builds it")
     run(JAVA, "build")
     plan = QUICK if quick else FULL
+    against_loom = search_peers.ratios(programs, plan.rounds * plan.samples_a_round)
     bench.run_plan(plan)
-    ratios = bench.compare(plan.rounds).ratios()
+    ratios = bench.compare(plan.rounds).ratios() | against_loom
     cpu_ratios = bench.compare_cpu(plan.rounds).realistic_ratios()
     pool, against_tbb = bench.compare(plan.rounds).best_against_tbb()
     results = {
@@ -270,6 +272,11 @@ def parse_arguments() -> argparse.Namespace:
         help="only compare our pools with those of the pool_bench in another build",
     )
     mode.add_argument("--lincheck", action="store_true", help="only time Lincheck's model checker")
+    mode.add_argument(
+        "--search-peers",
+        action="store_true",
+        help="only time our search against loom, shuttle and Lincheck",
+    )
     mode.add_argument("--chart", type=Path, metavar="FILE", help="only draw the last results")
     parser.add_argument(
         "--programs",
@@ -293,6 +300,8 @@ def main() -> None:
     try:
         if arguments.lincheck:
             lincheck()
+        elif arguments.search_peers:
+            search_peers.print_table(arguments.programs.resolve())
         elif arguments.pairs:
             close_calls(arguments.programs.resolve())
         elif arguments.against:
@@ -302,7 +311,7 @@ def main() -> None:
             arguments.chart.write_text(chart.draw(samples), encoding="utf-8")
         else:
             benchmark(arguments.programs.resolve(), arguments.quick, arguments.results)
-    except (OSError, subprocess.SubprocessError) as error:
+    except (OSError, subprocess.SubprocessError, search_peers.NotComparable) as error:
         sys.exit(f"bench.py: {error}")
 
 

@@ -27,14 +27,16 @@ public final class RollbackSearch {
     Files.deleteIfExists(report);
     var search = new RollbackSearch();
     search.giveUpAfter(Integer.parseInt(arguments[0]));
-    search.finish(search.explore(search.runs, report));
+    String name = arguments.length > 2 ? arguments[2] : "rollback";
+    var job = Scenario.Job.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
+    search.finish(search.explore(job, search.runs, report));
   }
 
-  private String explore(AtomicLong counter, Path report) throws IOException {
+  private String explore(Scenario.Job job, AtomicLong counter, Path report) throws IOException {
     try {
       Lincheck.runConcurrentTest(Integer.MAX_VALUE, () -> {
         counter.incrementAndGet();
-        new Scenario().run();
+        new Scenario(job).run();
       });
       return "exhausted";
     } catch (LincheckAssertionError failure) {

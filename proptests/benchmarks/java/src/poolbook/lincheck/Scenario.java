@@ -7,13 +7,33 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** One run of rollback-strands-task: two tasks arrive at an empty pool while it is shut down. */
+/**
+ * One run of rollback-strands-task: two tasks arrive at an empty pool while it is shut down. The
+ * jobs are those of search_bench.cpp.
+ */
 final class Scenario {
   static final String STRANDED = "an accepted task is still queued, with no worker left";
 
+  enum Job { ROLLBACK, NO_RECHECK, CLEAN }
+
   private final List<Thread> workers = new Vector<>();
-  private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
-      1, 2, 1, TimeUnit.DAYS, new LinkedBlockingQueue<>(), this::newWorker);
+  private final Job job;
+  private final ThreadPoolExecutor pool;
+
+  Scenario(Job job) {
+    this.job = job;
+    var queue = new LinkedBlockingQueue<Runnable>();
+    if (job == Job.NO_RECHECK) {
+      pool = new ThreadPoolExecutor(1, 2, 1, TimeUnit.DAYS, queue, this::newWorker) {
+        @Override
+        public boolean remove(Runnable task) {
+          return false;
+        }
+      };
+    } else {
+      pool = new ThreadPoolExecutor(1, 2, 1, TimeUnit.DAYS, queue, this::newWorker);
+    }
+  }
 
   /** Submits one task. Its fields are read only after every thread has been joined. */
   private final class Submitter implements Runnable {
@@ -32,9 +52,10 @@ final class Scenario {
 
     void check() {
       if (accepted && runs == 0 && pool.getPoolSize() == 0 && !pool.getQueue().isEmpty()) {
-        throw new AssertionError(STRANDED);
-      }
-      if (runs != (accepted ? 1 : 0)) {
+        if (job == Job.ROLLBACK || pool.isTerminated()) {
+          throw new AssertionError(STRANDED);
+        }
+      } else if (runs != (accepted ? 1 : 0)) {
         throw new AssertionError("accepted: " + accepted + ", runs: " + runs);
       }
     }
