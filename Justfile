@@ -1,5 +1,5 @@
 # Everyday commands, over the presets in CMakePresets.json. `./bootstrap install ci` installs the
-# compilers and libraries; `format` and `lint` also need ruff, mypy and actionlint.
+# compilers and libraries; `format` and `lint` also need ruff, mypy, actionlint and cargo.
 
 # The environment that bootstrap makes, where it cannot use Debian's packages.
 conda := justfile_directory() / "build/env"
@@ -107,7 +107,7 @@ bench-lab: (browser "-k" "version_1")
 lab-picture: (browser "-k" "version_1")
     build/browser/bin/python -B docs/tools/lab_picture.py
 
-# Rewrite the C++ and Python files in the project's style
+# Rewrite the C++, Python and Rust files in the project's style
 format:
     .ci/lint reformat
 

@@ -11,5 +11,5 @@ add_subdirectory(search)
 
 # Only the arithmetic of the report. Nothing that is timed is a test.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME bench_report COMMAND Python3::Interpreter -B test_bench.py
+add_test(NAME bench_report COMMAND Python3::Interpreter -B -m unittest test_bench test_search
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

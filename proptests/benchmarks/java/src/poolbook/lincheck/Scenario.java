@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 final class Scenario {
   static final String STRANDED = "an accepted task is still queued, with no worker left";
 
+  /** Which pool is searched, and whether it may strand a task without terminating. */
   enum Job { ROLLBACK, NO_RECHECK, CLEAN }
 
   private final List<Thread> workers = new Vector<>();
