@@ -27,11 +27,11 @@ LINCHECK_SECONDS = 120
 PAIRS = 30
 ROUNDS_AGAINST = 12
 
-# Each of our pools runs next to its peers, so that a noisy moment tends to hit both.
 POOLS = ["jdk", "java-jdk", "tomcat", "java-tomcat", "hardened", "plain", "asio", "tbb"]
 WORKS = dict.fromkeys([*REALISTIC, *figures.THROUGHPUTS, "round-trip"], POOLS)
 # oneTBB decides for itself when to start a thread.
-WORKS |= dict.fromkeys(figures.SPIKES, [pool for pool in POOLS if pool != "tbb"])
+WORKS["spike-prestarted"] = [pool for pool in POOLS if pool != "tbb"]
+WORKS["spike"] = [*WORKS["spike-prestarted"], "bare"]
 # Both back ends run the same schedules: the first so many of the search.
 SCHEDULES = 25_000
 BACK_ENDS = ["fibers", "threads"]
@@ -100,7 +100,9 @@ class Bench:
     ) -> None:
         """Round number `index`, with `count` samples of each work from each of its pools."""
         turns = range(index * count, (index + 1) * count)
-        for work, pool, sample in sampling.take_round(commands, works, turns):
+        taken = sampling.take_round(commands, works, turns)
+        # In the order of the commands, which is then that of the report.
+        for work, pool, sample in sorted(taken, key=lambda each: list(commands).index(each[1])):
             self.record(work, pool, sample.unit, [sample.value])
             if work not in figures.SPIKES:  # Its samples also start and end a whole pool.
                 cpu = self.cpu_samples.setdefault(work, {}).setdefault(pool, [])
@@ -123,7 +125,7 @@ class Bench:
         self.record(work, backend, "schedules/s", [result["coverage"]["schedules"] / seconds])
 
     def run_round(self, plan: Plan, index: int) -> None:
-        commands = {pool: self.command_for(pool) for pool in POOLS}
+        commands = {pool: self.command_for(pool) for pool in [*POOLS, "bare"]}
         self.measure_in_turns(commands, WORKS, index, plan.samples_a_round)
         for turn in range(plan.samples_a_round):
             for consumer in sampling.in_turn(["cached", "threadless"], index + turn):

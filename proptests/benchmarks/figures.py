@@ -36,6 +36,7 @@ NAMES = {
     "tbb": "oneTBB",
     "asio": "Asio",
     "plain": "plain pool",
+    "bare": "bare threads",
     "java-jdk": "real JDK",
     "java-tomcat": "real Tomcat",
 }

@@ -22,7 +22,7 @@ namespace {
 
 constexpr const char* kUsage = R"(usage: pool_bench POOL WORK [SAMPLES]
        pool_bench POOL          take one sample of each WORK that is named on a line of input
-POOL     jdk, tomcat, hardened, tbb, asio or plain
+POOL     jdk, tomcat, hardened, tbb, asio or plain; for the spike also bare
 WORK     captures-1, captures-4, tasks-1us, tasks-50us, futures, blocking, idle-round-trip,
          throughput-1, throughput-4, round-trip, spike, spike-prestarted,
          memory-1m, memory-10m or idle
@@ -38,7 +38,8 @@ struct Work {
 };
 
 template <class Pool, class MakeTask>
-Work throughput(int tasks, int submitters, MakeTask makeTask, Threads threads = kTwoWorkers) {
+Work throughput(int tasks, int submitters, const MakeTask& makeTask,
+                Threads threads = kTwoWorkers) {
   const auto pool = std::make_shared<Pool>(threads);
   return {"tasks/s", tasks, [=] { return tasksPerSecond(*pool, tasks, submitters, makeTask); }};
 }
@@ -85,13 +86,13 @@ Work prepare(const std::string& name) {
       {"captures-4", [] { return throughput<Pool>(150'000, 4, RequestTasks()); }},
       {"tasks-1us", [] { return throughput<Pool>(60'000, 1, computingTask<1>); }},
       {"tasks-50us", [] { return throughput<Pool>(1'500, 1, computingTask<50>); }},
-      {"futures", [] { return futures<Pool>(30'000); }},
+      {"futures", [] { return futures<Pool>(20'000); }},
       {"blocking", [] { return throughput<Pool>(1'280, 1, blockingTask, kBlockingWorkers); }},
       {"idle-round-trip", [] { return roundTrips<Pool>(30, kIdleTime); }},
-      {"throughput-1", [] { return throughput<Pool>(300'000, 1, emptyTask); }},
-      {"throughput-4", [] { return throughput<Pool>(300'000, 4, emptyTask); }},
+      {"throughput-1", [] { return throughput<Pool>(200'000, 1, emptyTask); }},
+      {"throughput-4", [] { return throughput<Pool>(200'000, 4, emptyTask); }},
       {"round-trip", [] { return roundTrips<Pool>(1'000, {}); }},
-      {"spike", [] { return spike<Pool>(10); }},
+      {"spike", [] { return spike<Pool>(kThreadsBeforeSpike); }},
       {"spike-prestarted", [] { return spike<Pool>(kSpikeTasks); }},
       {"memory-1m", [] { return memory<Pool>(1'000'000); }},
       {"memory-10m", [] { return memory<Pool>(10'000'000); }},
@@ -101,6 +102,13 @@ Work prepare(const std::string& name) {
     throw std::invalid_argument("unknown work: " + name);
   }
   return works.at(name)();
+}
+
+Work prepareBareThreads(const std::string& name) {
+  if (name != "spike") {
+    throw std::invalid_argument("bare threads run only the spike");
+  }
+  return spike<BareThreads>(kThreadsBeforeSpike);
 }
 
 using Prepare = Work (*)(const std::string& name);
@@ -113,6 +121,7 @@ Prepare choosePool(const std::string& name) {
       {"tbb", prepare<TbbPool>},
       {"asio", prepare<AsioPool>},
       {"plain", prepare<PlainPool>},
+      {"bare", prepareBareThreads},
   };
   if (!pools.contains(name)) {
     throw std::invalid_argument("unknown pool: " + name);

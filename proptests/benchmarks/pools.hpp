@@ -184,4 +184,26 @@ class PlainPool {
   std::vector<std::jthread> workers_;  // Last, so that they are joined before the rest goes.
 };
 
+/// No pool at all, but a new thread for each task that the first threads could not take. In the
+/// spike, it shows what starting the threads costs by itself.
+class BareThreads {
+ public:
+  explicit BareThreads(Threads threads)
+      : first_({.atFirst = threads.atFirst, .most = threads.atFirst}), unused_(threads.atFirst) {}
+
+  template <class Function>
+  void execute(Function function) {
+    if (unused_-- > 0) {
+      first_.execute(std::move(function));
+    } else {
+      others_.emplace_back(std::move(function));
+    }
+  }
+
+ private:
+  PlainPool first_;
+  int unused_;
+  std::vector<std::jthread> others_;
+};
+
 }  // namespace poolbook::bench

@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import random
 import select
 import subprocess
 import sys
@@ -81,8 +82,13 @@ def busy_cores() -> Iterator[None]:
 
 
 def in_turn(names: list[str], turn: int) -> list[str]:
-    """Forwards and backwards by turns, so that no pool always runs before its peer."""
+    """Forwards and backwards by turns, so that neither of two sides always goes first."""
     return names[::-1] if turn % 2 else names
+
+
+def shuffled(pools: list[str], work: str, turn: int) -> list[str]:
+    """A pool's time depends a little on which ran just before it, so no order may be the rule."""
+    return random.Random(f"{work} {turn}").sample(pools, len(pools))
 
 
 def take_round(
@@ -94,8 +100,8 @@ def take_round(
         for work, pools in works.items():
             request = work.removeprefix(BUSY)
             with busy_cores() if work.startswith(BUSY) else ExitStack():
-                for pool in pools:
+                for pool in shuffled(pools, f"warming up {work}", turns.start):
                     ask(processes[pool], request)
                 for turn in turns:
-                    for pool in in_turn(pools, turn):
+                    for pool in shuffled(pools, work, turn):
                         yield work, pool, ask(processes[pool], request)

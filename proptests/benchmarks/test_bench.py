@@ -114,10 +114,15 @@ class TurnTest(unittest.TestCase):
     def test_pools_take_turns_after_a_warm_up_that_is_not_counted(self) -> None:
         commands = dict.fromkeys("ab", [sys.executable, "-c", COUNTER])
         taken = sampling.take_round(commands, {"x": ["a", "b"], "busy-x": ["b"]}, range(2))
+        seen = [f"{work} {sample.unit} {sample.value} {pool}" for work, pool, sample in taken]
         self.assertEqual(
-            [f"{work} {pool} {sample.unit} {sample.value}" for work, pool, sample in taken],
-            ["x a x 2", "x b x 2", "x b x 3", "x a x 3", "busy-x b x 5", "busy-x b x 6"],
+            [sorted(seen[:2]), sorted(seen[2:4]), seen[4:]],
+            [["x x 2 a", "x x 2 b"], ["x x 3 a", "x x 3 b"], ["busy-x x 5 b", "busy-x x 6 b"]],
         )
+
+    def test_the_pools_run_in_every_order(self) -> None:
+        orders = {tuple(sampling.shuffled(["a", "b", "c"], "x", turn)) for turn in range(40)}
+        self.assertEqual(len(orders), 6)
 
     def test_a_pool_that_fails_gets_no_sample(self) -> None:
         commands = {"a": [sys.executable, "-c", "input(); raise SystemExit(1)"]}

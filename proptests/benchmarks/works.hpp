@@ -28,6 +28,7 @@ namespace poolbook::bench {
 inline constexpr Threads kTwoWorkers = {.atFirst = 2, .most = 2};
 inline constexpr Threads kBlockingWorkers = {.atFirst = 32, .most = 32};
 inline constexpr int kSpikeTasks = 200;
+inline constexpr int kThreadsBeforeSpike = 10;
 inline constexpr int kFuturesInABatch = 100;
 /// Steps of `compute` that take a microsecond on the machine that docs/performance.md names.
 inline constexpr int kStepsInAMicrosecond = 480;

@@ -100,11 +100,11 @@ public final class Main {
       case "captures-4" -> throughput(150_000, 4, Works.requestTasks(), 2);
       case "tasks-1us" -> throughput(60_000, 1, Works.computingTasks(1), 2);
       case "tasks-50us" -> throughput(1_500, 1, Works.computingTasks(50), 2);
-      case "futures" -> futures(30_000);
+      case "futures" -> futures(20_000);
       case "blocking" -> throughput(1_280, 1, Works.blockingTasks(), 32);
       case "idle-round-trip" -> roundTrips(30, Works.IDLE_MS);
-      case "throughput-1" -> throughput(300_000, 1, Works.emptyTasks(), 2);
-      case "throughput-4" -> throughput(300_000, 4, Works.emptyTasks(), 2);
+      case "throughput-1" -> throughput(200_000, 1, Works.emptyTasks(), 2);
+      case "throughput-4" -> throughput(200_000, 4, Works.emptyTasks(), 2);
       case "round-trip" -> roundTrips(1_000, 0);
       case "spike" -> spike(10);
       case "spike-prestarted" -> spike(Works.SPIKE_TASKS);
