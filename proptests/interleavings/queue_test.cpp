@@ -1,4 +1,4 @@
-// LinkedBlockingQueue keeps several tasks in a node. Here its two ends meet at a node's edge.
+// LinkedBlockingQueue's two ends have a lock each. Here they meet in a list that is nearly empty.
 
 #include <vector>
 
@@ -10,14 +10,8 @@
 namespace poolbook::jdk {
 namespace {
 
-void raceAfterPassingThrough(int earlierTasks) {
+void putTakeAndRemove() {
   LinkedBlockingQueue queue;
-  scheduler::unexplored([&] {
-    for (int i = 0; i < earlierTasks; ++i) {
-      queue.offer([] {});
-      queue.poll();
-    }
-  });
   const std::vector<Task> tasks{[] {}, [] {}, [] {}};
   std::vector<Task> taken;
   bool removed = false;
@@ -34,12 +28,9 @@ void raceAfterPassingThrough(int earlierTasks) {
                    "each task leaves once, and in order");
 }
 
-TEST(QueueNodes, APutterATakerAndARemoverCanMeetAtTheEdgeOfOne) {
-  constexpr int kTasksInANode = static_cast<int>(detail::TaskChain::kTasksInANode);
-  for (const int earlierTasks : {kTasksInANode - 2, kTasksInANode - 1}) {
-    const auto result = scheduler::explore([=] { raceAfterPassingThrough(earlierTasks); });
-    EXPECT_FALSE(result.violation) << result.toString();
-  }
+TEST(QueueNodes, APutterATakerAndARemoverCanMeetAtOne) {
+  const auto result = scheduler::explore(putTakeAndRemove);
+  EXPECT_FALSE(result.violation) << result.toString();
 }
 
 }  // namespace

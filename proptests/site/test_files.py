@@ -18,6 +18,12 @@ LISTS = {
     "pages": "Start here",
     "source": "Source code",
 }
+# Files that are gone, and those that now do their jobs.
+JDK = "source-reference-poolbook-jdk"
+SUCCESSORS = {
+    f"{JDK}-detail-small_call-hpp.html": f"{JDK}-task-hpp.html",
+    f"{JDK}-detail-task_chain-hpp.html": f"{JDK}-linked_blocking_queue-cpp.html",
+}
 
 
 def arrival(name):
@@ -44,7 +50,7 @@ class FilesTest(unittest.TestCase):
                     path = re.sub(r"_([_2])", lambda code: {"_": "_", "2": "-"}[code[1]], header[1])
                     self.assertRegex(new, f"^{'source' if header[2] else 'header'}-.*-{path}-hpp")
                 else:
-                    self.assertEqual(new, old)
+                    self.assertEqual(new, SUCCESSORS.get(old, old))
 
     def test_each_excerpt_has_a_label_and_the_librarys_link_to_the_api(self):
         for chapter in CHAPTERS:

@@ -94,5 +94,35 @@ TEST(Waking, OneUnparkEndsOnlyOnePark) {
   EXPECT_TRUE(deadline.hasPassed());
 }
 
+// On real threads, since only there does a signal go through a Parker.
+TEST(Waking, EveryThreadThatIsSignalledInOneHoldOfTheLockWakes) {
+  constexpr int kWaiters = 3;
+  sync::ReentrantLock lock;
+  sync::Condition arrived(lock);
+  sync::Condition released(lock);
+  int waiting = 0;
+  std::vector<sync::ThreadPtr> waiters(kWaiters);
+  for (sync::ThreadPtr& waiter : waiters) {
+    waiter = sync::startThread("waiter", [&] {
+      const sync::LockGuard guard(lock);
+      ++waiting;
+      arrived.signal();
+      released.await();
+      --waiting;
+    });
+  }
+  {
+    const sync::LockGuard guard(lock);
+    while (waiting < kWaiters) {
+      arrived.await();
+    }
+    released.signalAll();
+  }
+  for (const sync::ThreadPtr& waiter : waiters) {
+    waiter->join();
+  }
+  EXPECT_EQ(waiting, 0);
+}
+
 }  // namespace
 }  // namespace poolbook::unit

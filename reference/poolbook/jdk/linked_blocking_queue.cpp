@@ -1,9 +1,11 @@
 #include "poolbook/jdk/linked_blocking_queue.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <iterator>
 #include <utility>
 
+#include "poolbook/jdk/detail/block_allocator.hpp"
 #include "poolbook/sync/thread.hpp"
 
 namespace poolbook::jdk {
@@ -12,8 +14,35 @@ using sync::Deadline;
 using sync::LockGuard;
 using sync::Thread;
 
+struct LinkedBlockingQueue::Node {
+  Task task;
+  Node* next = nullptr;
+
+  static void* operator new(std::size_t size) { return detail::takePiece(size); }
+  static void operator delete(void* node) { detail::returnPiece(node, sizeof(Node)); }
+};
+
 LinkedBlockingQueue::LinkedBlockingQueue(int capacity)
-    : capacity_(detail::requirePositiveCapacity(capacity)) {}
+    : capacity_(detail::requirePositiveCapacity(capacity)), head_(new Node), last_(head_) {}
+
+// A loop, because a chain of unique_ptrs would recurse once for every node.
+LinkedBlockingQueue::~LinkedBlockingQueue() {
+  while (head_ != nullptr) {
+    delete std::exchange(head_, head_->next);
+  }
+}
+
+// The caller holds putLock_.
+void LinkedBlockingQueue::enqueue(const Task& task) {
+  last_->next = new Node{task};
+  last_ = last_->next;
+}
+
+// The caller holds takeLock_. The first task's node becomes the new head.
+Task LinkedBlockingQueue::dequeue() {
+  delete std::exchange(head_, head_->next);
+  return std::exchange(head_->task, nullptr);
+}
 
 bool LinkedBlockingQueue::offer(const Task& task) {
   task.requireNonNull();
@@ -56,7 +85,7 @@ bool LinkedBlockingQueue::insertBefore(const Task& task, Deadline deadline) {
       }
       notFull_.awaitUntil(deadline);
     }
-    tasks_.push(task);
+    enqueue(task);
     newCount = count_.addAndGet(1);
     if (newCount < capacity_) {
       notFull_.signal();
@@ -81,7 +110,7 @@ Task LinkedBlockingQueue::extractBefore(Deadline deadline) {
       }
       notEmpty_.awaitUntil(deadline);
     }
-    task = tasks_.pop();
+    task = dequeue();
     newCount = count_.addAndGet(-1);
     if (newCount > 0) {
       notEmpty_.signal();
@@ -107,15 +136,18 @@ bool LinkedBlockingQueue::remove(const Task& task) {
   const LockGuard putGuard(putLock_);
   const LockGuard takeGuard(takeLock_);
   const int count = count_.load();
+  Node* before = head_;
   int ahead = 0;
-  tasks_.visitFirst(count, [&](const Task& each) {
-    ahead += each != task ? 1 : 0;
-    return each != task;
-  });
+  for (; ahead < count && before->next->task != task; ++ahead) {
+    before = before->next;
+  }
   if (ahead == count) {
     return false;
   }
-  tasks_.takeOut(ahead);
+  if (before->next == last_) {
+    last_ = before;
+  }
+  delete std::exchange(before->next, before->next->next);
   count_.addAndGet(-1);
   notFull_.signal();
   return true;
@@ -129,10 +161,10 @@ void LinkedBlockingQueue::removeIf(const TaskFilter& unwanted) {
   std::vector<Task> kept;
   std::ranges::remove_copy_if(all, std::back_inserter(kept), unwanted);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    tasks_.pop();
+    dequeue();
   }
   for (const Task& task : kept) {
-    tasks_.push(task);
+    enqueue(task);
   }
   count_.store(static_cast<int>(kept.size()));
   notFull_.signal();  // That putter wakes the next, if there is still room.
@@ -144,7 +176,7 @@ void LinkedBlockingQueue::drainTo(std::vector<Task>& tasks) {
     const int count = count_.load();
     tasks.reserve(tasks.size() + static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) {
-      tasks.push_back(tasks_.pop());
+      tasks.push_back(dequeue());
     }
     // A task put meanwhile did not look like the first, so its putter woke nobody.
     if (count_.addAndGet(-count) > 0) {
@@ -156,19 +188,17 @@ void LinkedBlockingQueue::drainTo(std::vector<Task>& tasks) {
 
 Task LinkedBlockingQueue::peek() const {
   const LockGuard guard(takeLock_);
-  return isEmpty() ? nullptr : tasks_.front();
+  return isEmpty() ? nullptr : head_->next->task;
 }
 
 std::vector<Task> LinkedBlockingQueue::toArray() const {
   const LockGuard putGuard(putLock_);
   const LockGuard takeGuard(takeLock_);
-  const int count = count_.load();
   std::vector<Task> tasks;
-  tasks.reserve(static_cast<std::size_t>(count));
-  tasks_.visitFirst(count, [&](const Task& task) {
-    tasks.push_back(task);
-    return true;
-  });
+  tasks.reserve(static_cast<std::size_t>(count_.load()));
+  for (const Node* node = head_->next; node != nullptr; node = node->next) {
+    tasks.push_back(node->task);
+  }
   return tasks;
 }
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "poolbook/jdk/blocking_queue.hpp"
-#include "poolbook/jdk/detail/task_chain.hpp"
 #include "poolbook/sync/atomic.hpp"
 #include "poolbook/sync/condition.hpp"
 #include "poolbook/sync/lock.hpp"
@@ -25,6 +24,9 @@ class LinkedBlockingQueue : public BlockingQueue {
   /// @throws IllegalArgumentException unless that is positive.
   /// @java `new LinkedBlockingQueue`
   explicit LinkedBlockingQueue(int capacity = kUnbounded);
+  LinkedBlockingQueue(const LinkedBlockingQueue&) = delete;
+  LinkedBlockingQueue& operator=(const LinkedBlockingQueue&) = delete;
+  ~LinkedBlockingQueue() override;
 
   bool offer(const Task& task) override;
   bool offer(const Task& task, sync::Duration timeout) override;
@@ -42,6 +44,10 @@ class LinkedBlockingQueue : public BlockingQueue {
   [[nodiscard]] int remainingCapacity() const override;
 
  private:
+  struct Node;
+
+  void enqueue(const Task& task);
+  Task dequeue();
   bool insertBefore(const Task& task, sync::Deadline deadline);
   Task extractBefore(sync::Deadline deadline);
   void signalNotEmpty();
@@ -49,18 +55,18 @@ class LinkedBlockingQueue : public BlockingQueue {
 
   const int capacity_;
 
-  // Unlike Java's list, it has many tasks in a node. takeLock_ guards its front, putLock_ its back.
-  detail::TaskChain tasks_;
-
   // The two ends share only this. A putter stores its task and then raises the count; a taker reads
   // the count and then the task. That order makes the task safe to read.
   alignas(sync::kCacheLine) sync::Atomic<int> count_{"queue size"};
 
-  alignas(sync::kCacheLine) mutable sync::ReentrantLock takeLock_{"takeLock"};
+  // The head holds no task, so that the two ends never need the same pointer.
+  alignas(sync::kCacheLine) Node* head_;
+  mutable sync::ReentrantLock takeLock_{"takeLock"};
   sync::Condition notEmpty_{takeLock_};
 
+  alignas(sync::kCacheLine) Node* last_;
   // A function that needs both locks takes this one first.
-  alignas(sync::kCacheLine) mutable sync::ReentrantLock putLock_{"putLock"};
+  mutable sync::ReentrantLock putLock_{"putLock"};
   sync::Condition notFull_{putLock_};
 };
 

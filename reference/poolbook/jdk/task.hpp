@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "poolbook/jdk/detail/small_call.hpp"
+#include "poolbook/jdk/detail/block_allocator.hpp"
 #include "poolbook/sync/exceptions.hpp"
 
 namespace poolbook::jdk {
@@ -57,7 +57,7 @@ bool isNull([[maybe_unused]] const Function& function) {
 
 }  // namespace detail
 
-/// A handle to something to run, or null. It holds a small callable itself, and shares any other.
+/// A handle to something to run, or null. Its copies share that one thing.
 ///
 /// `std::function` would not do. A pool has to find one particular task in its queue again, so
 /// tasks need an identity: copies of a Task are equal, and two made separately are not.
@@ -71,20 +71,13 @@ class Task {
   Task(std::nullptr_t) {}
 
   /// Wraps a lambda or any other callable, which may be move-only. Its result is ignored.
-  /// One that is called as `const`, and captures no more than two pointers' worth of plain values,
-  /// is copied, not allocated. So if a class that small has `mutable` members, derive it from
-  /// Runnable to have them shared.
   /// @param function A null function pointer or an empty `std::function` makes the null task.
   /// @java A lambda used as a `Runnable`.
   template <std::invocable Function>
   Task(Function function) {
-    if (detail::isNull(function)) {
-      return;
-    }
-    if constexpr (detail::FitsInATask<Function>) {
-      small_ = detail::SmallCall::of(function);
-    } else {
-      runnable_ = std::make_shared<detail::FunctionRunnable<Function>>(std::move(function));
+    if (!detail::isNull(function)) {
+      runnable_ = std::allocate_shared<detail::FunctionRunnable<Function>>(
+          detail::BlockAllocator<std::byte>(), std::move(function));
     }
   }
 
@@ -99,7 +92,7 @@ class Task {
   /// @java `Runnable.run`
   void run() const {
     requireNonNull();
-    small_ ? small_() : runnable_->run();
+    runnable_->run();
   }
 
   /// The Runnable if it is a `Derived`, and otherwise null. @java `instanceof`, and a cast.
@@ -118,13 +111,11 @@ class Task {
   }
 
   /// Whether it is not null. @java `task != null`
-  explicit operator bool() const { return small_ || runnable_ != nullptr; }
+  explicit operator bool() const { return runnable_ != nullptr; }
   bool operator==(const Task&) const = default;
 
  private:
-  // At most one of these is set.
   std::shared_ptr<Runnable> runnable_;
-  detail::SmallCall small_;
 };
 
 }  // namespace poolbook::jdk

@@ -58,13 +58,13 @@ class POOLBOOK_CAPABILITY ReentrantLock {
   void becomeOwner(Ticket ticket, int holds, Where where);
   void stopBeingOwner(Where where);
 
-  detail::Mutex mutex_;
-  std::unique_ptr<detail::Turnstile> turnstile_;  // Null in an unfair lock.
-
   // A thread only ever asks "is it me?", and no other thread can change that answer.
   // So this needs no ordering, and no runtime needs to hear of it.
   std::atomic<const Thread*> owner_ = nullptr;
   int holds_ = 0;
+
+  detail::Mutex mutex_;
+  std::unique_ptr<detail::Turnstile> turnstile_;  // Null in an unfair lock.
 };
 
 namespace detail {

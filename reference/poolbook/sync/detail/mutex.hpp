@@ -16,7 +16,7 @@ namespace poolbook::sync::detail {
 /// A `std::mutex` that a runtime can see.
 ///
 /// The real mutex is taken under every runtime, so ThreadSanitizer always sees real locking. With
-/// no runtime, a thread that finds it taken tries again for a while before it sleeps.
+/// no runtime, a thread that finds it taken tries again for a moment before it sleeps.
 class Mutex {
  public:
   explicit Mutex(const char* name) : cell_{name} {}
@@ -42,17 +42,13 @@ class Mutex {
     unlock(where);
     if (Runtime* runtime = context.runtime) {
       runtime->willRelock(cell_);
-      park(deadline, where);
-      lock(where);
-    } else {
-      park(deadline, where);
-      lockAfterWaking();
     }
+    park(deadline, where);
+    lock(where);
   }
 
  private:
   void lockWhenContended() POOLBOOK_IMPLEMENTS_LOCK;
-  void lockAfterWaking() POOLBOOK_IMPLEMENTS_LOCK;
 
   std::mutex native_;
   Cell cell_;

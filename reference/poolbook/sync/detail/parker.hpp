@@ -2,9 +2,7 @@
 /// How `sync` puts a thread to sleep, in every wait but that for a mutex.
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
-#include <cstdint>
 #include <mutex>
 
 #include "poolbook/sync/clock.hpp"
@@ -28,14 +26,9 @@ class Parker {
   void unpark();
 
  private:
-  enum class State : std::uint8_t { Awake, HasPermit, Asleep };
-
-  void yieldForPermit(Deadline deadline);
-
-  TimePoint yieldsAgainAt_;  // Only the thread itself uses this.
-  std::atomic<State> state_ = State::Awake;
   std::mutex mutex_;
   std::condition_variable permitGiven_;
+  bool hasPermit_ = false;
 };
 
 }  // namespace poolbook::sync::detail
