@@ -253,6 +253,14 @@ def against(programs: Path, others: Path) -> None:
             )
 
 
+def draw_chart(results_file: Path, chart_file: Path) -> None:
+    results = json.loads(results_file.read_text())
+    if "rounds" not in results:
+        sys.exit(f"bench.py: {results_file} has no realistic works; `just bench` writes them")
+    comparison = Comparison(results["samples"], results["units"], results["rounds"])
+    chart_file.write_text(chart.draw(comparison), encoding="utf-8")
+
+
 def lincheck() -> None:
     trace = BUILD / "bench" / "lincheck-trace.txt"
     result = run_json(JAVA, "lincheck", LINCHECK_SECONDS, trace)
@@ -309,8 +317,7 @@ def main() -> None:
         elif arguments.against:
             against(arguments.programs.resolve(), arguments.against.resolve())
         elif arguments.chart:
-            samples = json.loads(arguments.results.read_text())["samples"]
-            arguments.chart.write_text(chart.draw(samples), encoding="utf-8")
+            draw_chart(arguments.results, arguments.chart)
         else:
             benchmark(arguments.programs.resolve(), arguments.quick, arguments.results)
     except (OSError, subprocess.SubprocessError, search_peers.NotComparable) as error:
