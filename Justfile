@@ -33,7 +33,7 @@ asan *arguments: (build "asan")
 gcc: (build "gcc")
     ctest --preset gcc
 
-# Time our pools and their peers; `--quick` takes under a minute (needs a JDK, Maven and oneTBB)
+# Time our pools and their peers; `--quick` runs one short round (needs a JDK, Maven and oneTBB)
 [positional-arguments]
 bench *arguments:
     cmake --preset release --fresh -D POOLBOOK_BUILD_BENCHMARKS=ON > /dev/null
