@@ -26,9 +26,15 @@ class RejectedExecutionException : public std::runtime_error {
   /// @param message What `what()` returns.
   /// @param cause May be null.
   /// @java `new RejectedExecutionException`
-  explicit RejectedExecutionException(const std::string& message = "task rejected",
+  explicit RejectedExecutionException(const std::string& message,
                                       std::exception_ptr cause = nullptr)
       : std::runtime_error(message), cause_(std::move(cause)) {}
+
+  /// The same with no cause. It is cheaper to throw, as unwinding has no temporary to destroy.
+  /// @param message What `what()` returns.
+  /// @java `new RejectedExecutionException`
+  explicit RejectedExecutionException(const char* message = "task rejected")
+      : std::runtime_error(message) {}
 
   /// The exception that led to this one, or null. @java `Throwable.getCause`
   [[nodiscard]] const std::exception_ptr& getCause() const { return cause_; }
