@@ -41,9 +41,11 @@ bench *arguments:
     proptests/benchmarks/bench.py "$@"
 
 # Run the deep checks, on all cores, from a fresh seed or the one given
-verify seed=`echo $(( $(od -An -N4 -tu4 /dev/urandom) % 1000000000 ))`: (build "tsan") (build "release") asan
+verify seed=`echo $(( $(od -An -N4 -tu4 /dev/urandom) % 1000000000 ))`: (build "tsan") (build "release") (build "gcc") asan
     @echo "Seed {{ seed }}. To repeat this run: just verify {{ seed }}"
     RC_PARAMS="seed={{ seed }} max_success=2000" ctest --preset tsan -L properties --parallel {{ num_cpus() }}
+    build/gcc/bin/fiber_tests --gtest_filter='Reduction.*Generated*' --gtest_repeat=40 --gtest_random_seed=$(({{ seed }} % 99999 + 1)) --gtest_brief=1
+    build/gcc/bin/fiber_tests --gtest_filter='Reduction.DISABLED*' --gtest_also_run_disabled_tests
     proptests/cli/race_table.py --deep --seed {{ seed }}
     POOLBOOK_EVERY_RACE=1 python3 -B -m unittest discover -s proptests/cli -p test_pictures.py -k page_of_a_race
     proptests/conformance/histories.py alarms go:jdk go:hardened serve:jdk serve:tomcat@11 serve:hardened --first-seed {{ seed }} --seconds 2

@@ -20,7 +20,7 @@ namespace {
 std::vector<std::string> schedulesVisited(const scheduler::Test& test, const SearchOptions& options,
                                           detail::Tracing tracing = detail::Tracing::Off) {
   detail::Visited visited;
-  detail::DepthFirst search(options.bound, options.hashing, visited, false);
+  detail::DepthFirst search(options.bound, options, visited);
   detail::Runner runner(test, options);
   std::vector<std::string> tokens;
   do {

@@ -23,7 +23,8 @@ using scheduler::unexplored;
 
 /// The bound is kept low, to keep this file quick under ThreadSanitizer.
 void expectHolds(int bound, const scheduler::Test& test) {
-  const scheduler::SearchResult result = scheduler::explore(test, {.bound = bound});
+  const scheduler::SearchResult result =
+      scheduler::explore(test, {.bound = bound, .reduction = true});
   EXPECT_FALSE(result.violation) << result.toString();
   testing::Test::RecordProperty("schedules", static_cast<int>(result.coverage.schedules));
 }

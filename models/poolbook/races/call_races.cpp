@@ -214,9 +214,10 @@ NamedRace entryFor(const CallRace& race) {
       unexplored(Rig::runOutTheClock, scheduler::InTrace::Shown);
     }
     unexplored([&] {
-      const bool holds = race.invariant.holds(end);
-      scheduler::check(holds, fmt::format("{} ({})", race.invariant.name, race.invariant.statement),
-                       end.describe());
+      if (const CallInvariant& invariant = race.invariant; !invariant.holds(end)) {
+        scheduler::check(false, fmt::format("{} ({})", invariant.name, invariant.statement),
+                         end.describe());
+      }
     });
   };
   return {
@@ -228,7 +229,9 @@ NamedRace entryFor(const CallRace& race) {
       .pools = race.pools,
       .on = [test](std::string_view version) -> scheduler::Test {
         return [=] {
-          scenario::watchThreads();
+          if (scheduler::isTraced()) {
+            scenario::watchThreads();
+          }
           test(version);
         };
       },

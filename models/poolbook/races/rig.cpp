@@ -22,10 +22,17 @@ int numberOf(const jdk::Task& task) {
   return static_cast<int>(task.as<scenario::GatedTask>()->id());
 }
 
+template <class... Values>
+void noteAbout(fmt::format_string<Values...> text, Values... values) {
+  if (scheduler::isTraced()) {
+    note(fmt::format(text, std::move(values)...));
+  }
+}
+
 }  // namespace
 
 Rig::Rig(const spec::Settings& settings, int tasks, int background)
-    : settings_(settings), background_(background), board_(note) {
+    : settings_(settings), background_(background), board_(scheduler::isTraced() ? note : nullptr) {
   for (int task = 1; task <= tasks + background; ++task) {
     fates_.emplace_back().task = std::make_shared<scenario::GatedTask>(task, &board_);
   }
@@ -40,7 +47,9 @@ Rig::Rig(const spec::Settings& settings, int tasks, int background)
       occupy(task);
     }
   });
-  watchForPictures();
+  if (scheduler::isTraced()) {
+    watchForPictures();
+  }
 }
 
 void Rig::watchForPictures() {
@@ -85,14 +94,14 @@ void Rig::submit(int task, Work work) {
     fate.task->skipGate(work == Work::Throws);
   }
   latest_.store(&fate, std::memory_order_relaxed);
-  note("execute(task " + std::to_string(task) + ")");
+  noteAbout("execute(task {})", task);
   try {
     pool_->execute(fate.task);
     fate.accepted = true;
   } catch (const jdk::RejectedExecutionException&) {
     fate.rejected = true;
   }
-  note("task " + std::to_string(task) + (fate.accepted ? " is accepted" : " is rejected"));
+  noteAbout("task {} is {}", task, fate.accepted ? "accepted" : "rejected");
 }
 
 void Rig::finish(int task) {

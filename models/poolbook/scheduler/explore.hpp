@@ -70,6 +70,11 @@ struct SearchOptions {
   /// A thread that takes no step for this long, in real time, is Violation::Kind::Stuck. Time in
   /// which it gets no processor does not count. So is a test that spends this long in real sleeps.
   std::chrono::milliseconds patience = std::chrono::seconds(7);
+  /// Also skips a switch that makes no difference to any step. That is several times faster, and
+  /// still reaches every way in which a run can end, but not every state on the way. So use it
+  /// only if the threads share nothing but `sync` objects and the data that those protect: a plain
+  /// count of the threads that are inside some code, for example, may never show two.
+  bool reduction = false;
 };
 
 /// One line of a schedule.
@@ -262,6 +267,12 @@ void recordOutcome(const std::string& outcome);
 /// @threads Any thread of the test may call it.
 /// @java None.
 void note(const std::string& text);
+
+/// Whether this run is being written down. Few are, and the rest ignore `note` and `watch`.
+/// @throws sync::IllegalStateException outside a test.
+/// @threads Any thread of the test may call it. It must take the same steps whatever the answer.
+/// @java None.
+bool isTraced();
 
 /// What a function given to `watch` reads: AtomicsOnly, or also what is kept UnderLocks.
 enum class Reads : std::uint8_t { AtomicsOnly, UnderLocks };

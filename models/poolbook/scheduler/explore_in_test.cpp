@@ -67,6 +67,10 @@ void note(const std::string& text) {
   SearchRuntime::current().note(text);
 }
 
+bool isTraced() {
+  return SearchRuntime::current().isWrittenDown();
+}
+
 void watch(const std::string& name, std::function<std::string()> read, Reads reads) {
   SearchRuntime::current().watch({name, std::move(read), reads});
 }

@@ -124,9 +124,9 @@ std::string verdictOf(const scheduler::SearchResult& result, int bound) {
 
 void timeSearch(Job job, int bound) {
   const auto start = std::chrono::steady_clock::now();
-  const scheduler::SearchResult result =
-      scheduler::explore([job] { scheduler::recordOutcome(Scenario(job).run()); },
-                         {.bound = bound, .backEnd = scheduler::BackEnd::Fibers});
+  const scheduler::SearchResult result = scheduler::explore(
+      [job] { scheduler::recordOutcome(Scenario(job).run()); },
+      {.bound = bound, .backEnd = scheduler::BackEnd::Fibers, .reduction = true});
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   const nlohmann::json report{{"verdict", verdictOf(result, bound)},
                               {"seconds", elapsed.count()},

@@ -150,7 +150,8 @@ Json answerSearch(const Request& request) {
   const scheduler::Test test = level.race->on(level.pool);
   const scheduler::SearchOptions options{
       .bound = static_cast<int>(request.number("bound", {0, kHighestBound, scheduler::kNoBound})),
-      .maxSchedules = kMostSchedules};
+      .maxSchedules = kMostSchedules,
+      .reduction = true};
   // SearchOptions::progress is paced for a native build, which is far faster.
   std::int64_t runs = 0;
   const auto counted = [&] {

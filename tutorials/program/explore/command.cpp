@@ -100,6 +100,9 @@ Action exploreCommand(CLI::App& command) {
   addNumber(command, "--max-schedules", search.maxSchedules, {.least = 1},
             "Cut the bounded search short after this many");
   command.add_flag("--require-complete", flags->requireComplete, "Exit with 1 if it is cut short");
+  command.add_flag_callback(
+      "--no-reduction", [&search] { search.reduction = false; },
+      "Also try the switches that make no difference");
   addNumber(command, "--jobs", search.jobs, {1, 256}, "How many cores to search on");
   command
       .add_option_function<std::string>("--backend", setBackEnd,

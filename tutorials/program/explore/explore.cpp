@@ -98,7 +98,8 @@ std::optional<std::string> doubtAbout(const Exploration& exploration, spec::Sett
   const scheduler::SearchOptions usual{.maxSteps = given.maxSteps,
                                        .progress = given.progress,
                                        .backEnd = given.backEnd,
-                                       .jobs = given.jobs};
+                                       .jobs = given.jobs,
+                                       .reduction = given.reduction};
   if (scheduler::explore(race.at(sizes), usual).violation) {
     return std::nullopt;
   }

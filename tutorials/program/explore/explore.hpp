@@ -21,8 +21,8 @@ struct RaceRequest {
   std::optional<std::int64_t> core;
   std::optional<std::int64_t> max;
   std::optional<std::int64_t> queue;
-  std::optional<std::string> token;  ///< Of a schedule to replay.
-  scheduler::SearchOptions search;
+  std::optional<std::string> token;                    ///< Of a schedule to replay.
+  scheduler::SearchOptions search{.reduction = true};  ///< Every race is judged by how it ends.
 };
 
 struct Exploration {

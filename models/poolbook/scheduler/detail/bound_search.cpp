@@ -38,7 +38,7 @@ void BoundSearch::work(Runner& runner, bool reportsProgress) {
 
 void BoundSearch::walk(Runner& runner, bool reportsProgress) {
   constexpr std::int64_t kProgressEvery = 8192;
-  DepthFirst search(bound_, options_.hashing, visited_, options_.jobs > 1);
+  DepthFirst search(bound_, options_, visited_);
   std::set<std::string> ownOutcomes;
   RunReport report;
   int choices = 0;

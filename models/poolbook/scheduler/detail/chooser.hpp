@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "poolbook/scheduler/detail/footprint.hpp"
+
 namespace poolbook::scheduler::detail {
 
 /// One thing that could happen next.
@@ -20,6 +22,9 @@ struct Option {
   /// A digest of the program's whole state and of this option. Equal digests have equal futures.
   /// It is 0 unless the Chooser wants digests.
   std::uint64_t digest = 0;
+  /// Comes with the digest. It names the strand better than an id, which depends on the order of
+  /// unrelated starts.
+  std::uint64_t history = 0;
 };
 
 /// Where a choice is made: at this strand's n-th step. Unlike a count of all the choices so far,
@@ -52,11 +57,16 @@ class Chooser {
   /// Whether the next `choose` will look at Option::digest.
   [[nodiscard]] virtual bool wantsDigests() const { return false; }
 
-  /// Whether no later `choose` of this run will.
-  [[nodiscard]] virtual bool isDoneWithDigests() const { return true; }
+  /// Whether the rest of this run needs neither digests nor footprints.
+  [[nodiscard]] virtual bool isDoneWithHistory() const { return true; }
 
   /// Whether to be asked even where there is only one option, as a person who takes each step is.
   [[nodiscard]] virtual bool takesEveryStep() const { return false; }
+
+  /// Whether to be told of each Stretch, and asked at every switch even if there is one option.
+  [[nodiscard]] virtual bool followsStretches() const { return false; }
+  /// Called before each `choose`, and whenever no thread can run.
+  virtual void observe(const Stretch& /*stretch*/) {}
 
   /// Returns an index into `options`. The first costs nothing, and there are at least two unless it
   /// takes every step.

@@ -3,10 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "poolbook/scheduler/detail/chooser.hpp"
+#include "poolbook/scheduler/detail/reduction.hpp"
 #include "poolbook/scheduler/detail/visited.hpp"
+#include "poolbook/scheduler/explore.hpp"
 
 namespace poolbook::scheduler::detail {
 
@@ -14,16 +18,22 @@ namespace poolbook::scheduler::detail {
 /// repeats the last run's choices up to the deepest one that has an option left, and takes that
 /// option.
 ///
+/// Two things keep it from trying every option. Hashing knows the states that it has been in, and
+/// the Reduction knows which switches make no difference.
+///
 /// Several may search together, with one table of states. All of them walk the top of the tree.
 /// Below that, whoever claims a branch in the table first explores it, and the others pass it by.
 class DepthFirst final : public Chooser {
  public:
-  DepthFirst(int bound, bool hashing, Visited& visited, bool hasCompany)
-      : bound_(bound), hashing_(hashing), hasCompany_(hasCompany), visited_(visited) {}
+  DepthFirst(int bound, const SearchOptions& options, Visited& visited);
 
   bool passes(Place place) override;
   [[nodiscard]] bool wantsDigests() const override;
-  [[nodiscard]] bool isDoneWithDigests() const override { return coasting_ || !hashing_; }
+  [[nodiscard]] bool isDoneWithHistory() const override {
+    return coasting_ || (!hashing_ && !reduction_);
+  }
+  [[nodiscard]] bool followsStretches() const override { return reduction_.has_value(); }
+  void observe(const Stretch& stretch) override;
   std::size_t choose(Place place, std::span<const Option> options) override;
 
   /// Prepares the next run, and returns false if there is none.
@@ -31,7 +41,9 @@ class DepthFirst final : public Chooser {
   bool advance();
 
   /// Whether any option was left out for having too many preemptions.
-  [[nodiscard]] bool hitBound() const { return hitBound_; }
+  [[nodiscard]] bool hitBound() const {
+    return hitBound_ || (reduction_ && reduction_->hitBound());
+  }
 
  private:
   /// What the choices so far add up to.
@@ -39,6 +51,9 @@ class DepthFirst final : public Chooser {
     int cost = 0;
     int deviations = 0;
     std::uint64_t digest = 0;  // Of the deviations.
+
+    /// Whether this is still the top of the tree.
+    [[nodiscard]] bool isForAllToWalk() const { return cost == 0 && deviations <= 2; }
   };
 
   struct Choice {
@@ -50,12 +65,19 @@ class DepthFirst final : public Chooser {
   };
 
   [[nodiscard]] Totals totalsAfter(const Choice& choice) const;
+  [[nodiscard]] bool isOnNewGround() const {
+    return !coasting_ && !diverged_ && depth_ == path_.size();
+  }
   bool takeFirstNewOption(Choice& choice);
+  bool claims(const Choice& choice, const Totals& after);
+  bool ownsBranch(const Choice& choice);
 
   const int bound_;
   const bool hashing_;
   const bool hasCompany_;
   Visited& visited_;
+  std::optional<Reduction> reduction_;
+  std::set<std::uint64_t> ownBranches_;
   std::vector<Choice> path_;
   std::vector<Option> options_;
   Totals totals_;  // Of the whole path.

@@ -144,6 +144,7 @@ void SearchRuntime::retire(std::unique_ptr<Carrier> carrier) {
 void SearchRuntime::addUnexplored(int levels, InTrace inTrace) {
   const Unobserved unobserved;
   unexplored_ += levels;
+  stretch_.touched = Footprint::everything();
   hidden_ += inTrace == InTrace::Hidden ? levels : 0;
 }
 
@@ -206,7 +207,6 @@ void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
 
 // Nearly every step ends here, so this is where the search's speed is decided.
 inline bool SearchRuntime::goesStraightOn(const Cell* lock, Where where) {
-  const Unobserved unobserved;
   if (isAbandoned_.load(std::memory_order_relaxed)) {
     return false;
   }
@@ -214,7 +214,7 @@ inline bool SearchRuntime::goesStraightOn(const Cell* lock, Where where) {
   Strand& self = currentStrand();
   self.where = where;
   self.wantedLock = nullptr;  // From willRelock.
-  Progress& progress = progressOf(self);
+  Progress& progress = ownProgress();
   // A strand that was chosen a moment ago has done nothing since. Pausing it again would only
   // repeat that choice.
   const bool hasItsTurn = std::exchange(progress.justChosen, false) || progress.retiring;
@@ -236,7 +236,7 @@ inline bool SearchRuntime::goesStraightOn(const Cell* lock, Where where) {
 }
 
 void SearchRuntime::awaitTurn(const Cell* lock, Where where) {
-  if (!goesStraightOn(lock, where)) {
+  if (!unobservedly([this, lock, where] { return goesStraightOn(lock, where); })) {
     pauseBeforeStep(lock, where);
   }
 }
@@ -246,22 +246,33 @@ void SearchRuntime::beforeAccess(Cell& /*cell*/, Where where) {
 }
 
 void SearchRuntime::afterAccess(Cell& cell, const Access& access, Where where) {
+  const bool writes = access.kind == Access::Kind::Write || access.kind == Access::Kind::Update;
+  unobservedly([this, &cell, writes] { remember(cell, writes); });
+  if (tracing_ != Tracing::Off) {
+    traceAccess(cell, access, where);
+  }
+}
+
+void SearchRuntime::traceAccess(const Cell& cell, const Access& access, Where where) {
   const Unobserved unobserved;
+  if (Tracer* trace = tracerFor(where)) {
+    trace->access(currentStrand(), cell, access, where);
+  }
+}
+
+[[gnu::always_inline]] inline void SearchRuntime::remember(Cell& cell, bool writes) {
   if (!keepsHistory_) {
     return;
   }
-  History& history = progressOf(currentStrand()).history;
-  const bool writes = access.kind == Access::Kind::Write || access.kind == Access::Kind::Update;
   if (sharing_) {
     noteSharing(cell, writes);
   }
   if (writes) {
-    history.write(cell);
+    ownProgress().history.write(cell);
+    stretch_.touched.write(Footprint::of(cell));
   } else {
-    history.read(cell);
-  }
-  if (Tracer* trace = tracerFor(where)) {
-    trace->access(currentStrand(), cell, access, where);
+    ownProgress().history.read(cell);
+    stretch_.touched.read(Footprint::of(cell));
   }
 }
 
@@ -280,19 +291,21 @@ void SearchRuntime::beforeUnlock(Cell& cell, Where where) {
   setLocked(cell, false, where);
 }
 
-void SearchRuntime::setLocked(Cell& cell, bool locked, Where where) {
+inline void SearchRuntime::setLocked(Cell& cell, bool locked, Where where) {
+  unobservedly([this, &cell, locked] {
+    cell.locked = locked;
+    remember(cell, true);
+  });
+  if (tracing_ != Tracing::Off) {
+    traceLock(cell, where);
+  }
+}
+
+void SearchRuntime::traceLock(const Cell& cell, Where where) {
   const Unobserved unobserved;
-  cell.locked = locked;
-  if (!keepsHistory_) {
-    return;
-  }
-  if (sharing_) {
-    noteSharing(cell, true);
-  }
-  Progress& progress = progressOf(currentStrand());
-  progress.history.write(cell);
-  if (tracing_ != Tracing::Off && cell.name == kJoinLock) {
-    progress.holdsJoinLock = locked;
+  const bool locked = cell.locked;
+  if (cell.name == kJoinLock) {
+    ownProgress().holdsJoinLock = locked;
   } else if (Tracer* trace = tracerFor(where)) {
     trace->step(currentStrand(), std::string(locked ? "lock " : "unlock ") + cell.name, where);
   }
@@ -305,8 +318,13 @@ void SearchRuntime::willRelock(Cell& cell) {
   currentStrand().wantedLock = &cell;
 }
 
+std::uint8_t SearchRuntime::numberCell() {
+  return unobservedly([this] { return Footprint::numberOfCell(cells_++); });
+}
+
 sync::TimePoint SearchRuntime::now() {
   const Unobserved unobserved;
+  stretch_.touched.read(Footprint::kClock);
   progressOf(currentStrand())
       .history.add(static_cast<std::uint64_t>(clock().time_since_epoch().count()));
   return clock();
@@ -317,6 +335,7 @@ void SearchRuntime::start(sync::ThreadPtr thread, Where where) {
   VirtualRuntime::start(std::move(thread), where);
   const Unobserved unobserved;
   progressOf(*strandOf(started)).history = progressOf(currentStrand()).history.fork();
+  stretch_.touched.read(Footprint::kUnstarted);
   if (sharing_) {
     sharing_->started(started.getName());
     if (unexplored_ == 0) {
@@ -332,13 +351,26 @@ void SearchRuntime::park(sync::Deadline deadline, Where where) {
   {
     const Unobserved unobserved;
     progressOf(currentStrand()).history.add(0);  // It has moved on, whether or not it now blocks.
+    stretch_.touched.write(Footprint::parkingOf(currentId()));
+    if (!deadline.isNever()) {
+      stretch_.touched.read(Footprint::kClock);
+    }
   }
   VirtualRuntime::park(deadline, where);
 }
 
 void SearchRuntime::unpark(sync::Thread& thread, Where where) {
-  VirtualRuntime::unpark(thread, where);
   const Unobserved unobserved;
+  if (const Strand* strand = strandOf(thread)) {
+    stretch_.touched.write(Footprint::parkingOf(strand->id));
+    if (strand->hasDeadline()) {
+      stretch_.touched.read(Footprint::kClock);
+      stretch_.cancelledTimeout = true;
+    }
+  } else {
+    stretch_.touched.write(Footprint::kUnstarted);
+  }
+  VirtualRuntime::unpark(thread, where);
   if (Tracer* trace = tracerFor(where)) {
     trace->step(currentStrand(), "wake " + thread.getName(), where);
   }

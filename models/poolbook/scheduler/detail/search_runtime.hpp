@@ -75,6 +75,8 @@ class SearchRuntime final : public VirtualRuntime {
   void fail(Violation::Kind kind, const std::string& invariant, const std::string& detail);
   void recordOutcome(const std::string& outcome);
   void note(const std::string& text);
+  /// If not, notes and watches are ignored, and a test can save itself the making of them.
+  [[nodiscard]] bool isWrittenDown() const { return tracing_ != Tracing::Off; }
   void watch(Watch watch);
   /// The caller is starting an OS thread.
   void noticeNewThread();
@@ -85,6 +87,12 @@ class SearchRuntime final : public VirtualRuntime {
 
   [[nodiscard]] const Recording& recordedSoFar() const { return report_.trace.recording(); }
   using VirtualRuntime::liveStrands;
+
+  /// For testing the search. Runs that differ only in the order of unrelated steps have the same
+  /// digest. There is none once this run has been found to repeat another.
+  std::optional<std::uint64_t> digestOfRun() {
+    return chooser_.isDoneWithHistory() ? std::nullopt : std::optional(digestOfState());
+  }
 
   // For `stdlike`, in search_runtime_objects.cpp.
 
@@ -115,6 +123,7 @@ class SearchRuntime final : public VirtualRuntime {
   void beforeLock(sync::detail::Cell& cell, Where where) override;
   void beforeUnlock(sync::detail::Cell& cell, Where where) override;
   void willRelock(sync::detail::Cell& cell) override;
+  std::uint8_t numberCell() override;
   std::size_t chooseWaiter(std::size_t waiters) override;
 
  private:
@@ -139,19 +148,28 @@ class SearchRuntime final : public VirtualRuntime {
   void awaitTurn(const sync::detail::Cell* lock, Where where);
   void pauseBeforeStep(const sync::detail::Cell* lock, Where where);
   bool goesStraightOn(const sync::detail::Cell* lock, Where where);
+  void remember(sync::detail::Cell& cell, bool writes);
+  // Apart, so that a search, which does not trace, saves no registers for them.
+  [[gnu::cold]] void traceAccess(const sync::detail::Cell& cell, const sync::detail::Access& access,
+                                 Where where);
+  [[gnu::cold]] void traceLock(const sync::detail::Cell& cell, Where where);
   void setLocked(sync::detail::Cell& cell, bool locked, Where where);
-  void listOptions(const Strand* self);
+  bool listOptions(const Strand* self);
+  void timeOut(const Strand& first);
   void listSpinners(const Strand* self);
-  Option choose();
+  Option choose(Stretch::End end);
+  void endStretch(Stretch::End end);
+  void noteWaiting(const Strand* self);
   bool choosesOddity(int& timesSoFar, int mostTimes);
   int& looksAt(const sync::detail::Cell* cell);
   void failAsStuck(const std::string& detail);
-  void noteSharing(const sync::detail::Cell& cell, bool writes);
+  [[gnu::cold]] void noteSharing(const sync::detail::Cell& cell, bool writes);
   void addDigests();
   std::uint64_t digestOfState();
   Progress& progressOf(const Strand& strand) {
     return progress_[static_cast<std::size_t>(strand.id)];
   }
+  Progress& ownProgress() { return progress_[static_cast<std::size_t>(running_)]; }
   [[nodiscard]] bool isExploring() const { return unexplored_ == 0 && !report_.violation; }
   [[nodiscard]] bool isTracing() const {
     return tracing_ != Tracing::Off && hidden_ == 0 && !report_.violation;
@@ -182,6 +200,9 @@ class SearchRuntime final : public VirtualRuntime {
   int steps_ = 0;
   int yields_ = 0;
   int spinsInARow_ = 0;
+  const bool followsStretches_ = chooser_.followsStretches();
+  Stretch stretch_;  // Since the last choice.
+  unsigned cells_ = 0;
 
   // For `stdlike`.
   std::uint64_t serial_ = 0;

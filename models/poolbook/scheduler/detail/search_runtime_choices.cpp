@@ -16,7 +16,7 @@ bool canRun(const Strand& strand) {
 }
 
 bool canTimeOut(const Strand& strand) {
-  return strand.state == Strand::State::Parked && !strand.deadline.isNever() && strand.lockIsFree();
+  return strand.hasDeadline() && strand.lockIsFree();
 }
 
 }  // namespace
@@ -58,29 +58,48 @@ Strand* SearchRuntime::turnEnded(Strand* self) {
     fireNextTimeouts();
   }
   const sync::TimePoint before = clock();
-  for (listOptions(self); available_.empty(); listOptions(self)) {
+  const bool selfCanGoOn = listOptions(self);
+  if (followsStretches_) {
+    noteWaiting(self);
+  }
+  for (; available_.empty(); listOptions(self)) {
+    endStretch(Stretch::End::Quiet);
+    stretch_.touched = Footprint::everything();
     if (!wakeAfterQuiet()) {
       return nullptr;
     }
   }
   spinsInARow_ = available_.front().kind == Kind::Spin ? spinsInARow_ + 1 : 0;
 
-  const Option chosen = choose();
+  const Option chosen = choose(selfCanGoOn ? Stretch::End::Pause : Stretch::End::Stop);
   Strand& next = *std::ranges::find(liveStrands(), chosen.target, &Strand::id);
   if (isTracing()) {
     report_.trace.switched(self, next, chosen, clock() > before);
   }
   if (chosen.kind == Kind::TimeOut) {
-    fireTimeoutsUntil(next.deadline.when());
+    timeOut(next);
   }
   progressOf(next).yieldedAt = 0;
   running_ = next.id;
   return &next;
 }
 
+void SearchRuntime::timeOut(const Strand& first) {
+  stretch_.timedOutBesideOne = std::ranges::count_if(liveStrands(), canRun) == 1;
+  stretch_.touched.write(Footprint::kClock);
+  for (const Strand& strand : liveStrands()) {
+    if (strand.hasDeadline() && strand.deadline.when() <= first.deadline.when()) {
+      stretch_.touched.write(Footprint::parkingOf(strand.id));
+    } else if (canRun(strand) && strand.wantedLock != nullptr) {
+      stretch_.touched.read(Footprint::of(*strand.wantedLock));  // That is why it can run.
+    }
+  }
+  fireTimeoutsUntil(first.deadline.when());
+}
+
 // Going on with the same strand is free, and then any other is a preemption. If it cannot go on,
-// the choice among the others is free.
-void SearchRuntime::listOptions(const Strand* self) {
+// the choice among the others is free. Returns whether it can go on.
+bool SearchRuntime::listOptions(const Strand* self) {
   available_.clear();
   const auto isEager = [this](const Strand& strand) {
     return canRun(strand) && progressOf(strand).yieldedAt == 0;
@@ -98,12 +117,36 @@ void SearchRuntime::listOptions(const Strand* self) {
     listSpinners(self);
   }
   if (available_.empty()) {
-    return;  // Time will pass by itself, which is no preemption.
+    return false;  // Time will pass by itself, which is no preemption.
   }
   for (const Strand& strand : liveStrands()) {
     if (canTimeOut(strand)) {
       available_.push_back({Kind::TimeOut, strand.id, 1});
     }
+  }
+  return selfCanGoOn;
+}
+
+// What the reduction must know besides the steps themselves. A thread that waits for a lock might
+// have run if that had been taken later. Spinning and settling threads keep an order of their own.
+void SearchRuntime::noteWaiting(const Strand* self) {
+  if (yields_ > 0 || (self != nullptr && self->state == Strand::State::Settling)) {
+    stretch_.touched = Footprint::everything();
+  }
+  for (const Strand& strand : liveStrands()) {
+    const bool isReady = strand.state == Strand::State::Ready;
+    if (!strand.lockIsFree() && (isReady || strand.hasDeadline())) {
+      Footprint& footprint = &strand == self && isReady ? stretch_.touched : stretch_.awaited;
+      footprint.read(Footprint::of(*strand.wantedLock));
+    }
+  }
+}
+
+void SearchRuntime::endStretch(Stretch::End end) {
+  if (followsStretches_ && isExploring()) {
+    stretch_.end = end;
+    stretch_.timeoutIsPending = hasTimeouts();
+    chooser_.observe(std::exchange(stretch_, {}));
   }
 }
 
@@ -134,7 +177,7 @@ std::size_t SearchRuntime::chooseWaiter(std::size_t waiters) {
   for (std::size_t place = 0; place < waiters; ++place) {
     available_.push_back({Kind::WakeWaiter, static_cast<int>(place), 0});
   }
-  const auto place = static_cast<std::size_t>(choose().target);
+  const auto place = static_cast<std::size_t>(choose(Stretch::End::WithinStep).target);
   progressOf(currentStrand()).history.add(place);
   return place;
 }
@@ -144,25 +187,29 @@ bool SearchRuntime::choosesOddity(int& timesSoFar, int mostTimes) {
   if (timesSoFar >= mostTimes) {
     return false;
   }
+  stretch_.touched = Footprint::everything();
   available_ = {{Kind::Oddity, 0, 0}, {Kind::Oddity, 1, 1}};
-  const int happens = choose().target;
+  const int happens = choose(Stretch::End::WithinStep).target;
   timesSoFar += happens;
   progressOf(currentStrand()).history.add(static_cast<std::uint64_t>(happens));
   return happens == 1;
 }
 
-Option SearchRuntime::choose() {
+Option SearchRuntime::choose(Stretch::End end) {
   const Place place{running_, ++progress_[static_cast<std::size_t>(running_)].steps};
-  if (!isExploring() || (available_.size() == 1 && !chooser_.takesEveryStep())) {
+  const bool isAsked = available_.size() > 1 || chooser_.takesEveryStep() ||
+                       (followsStretches_ && end == Stretch::End::Stop);
+  if (!isExploring() || !isAsked) {
     return available_.front();
   }
-  if (chooser_.wantsDigests()) {
+  endStretch(end);
+  if (available_.size() > 1 && chooser_.wantsDigests()) {
     addDigests();
   }
   const std::size_t index = chooser_.choose(place, available_);
   const Option chosen = available_[index];
   ++report_.choices;
-  keepsHistory_ = tracing_ != Tracing::Off || sharing_ || !chooser_.isDoneWithDigests();
+  keepsHistory_ = tracing_ != Tracing::Off || sharing_ || !chooser_.isDoneWithHistory();
   report_.preemptions += chosen.cost;
   if (index != 0) {
     report_.schedule.push_back({place, chosen.target});
@@ -175,10 +222,10 @@ void SearchRuntime::addDigests() {
   const std::uint64_t state = digestOfState();
   for (Option& option : available_) {
     const auto target = static_cast<std::size_t>(option.target);
-    // A strand is named by its history, since its id depends on the order of unrelated starts.
-    option.digest = option.kind == Kind::WakeWaiter || option.kind == Kind::Oddity
-                        ? mix(mix(state, chooser.history.digest()), target)
-                        : mix(state, progress_[target].history.digest());
+    option.history = option.kind == Kind::WakeWaiter || option.kind == Kind::Oddity
+                         ? mix(chooser.history.digest(), target)
+                         : progress_[target].history.digest();
+    option.digest = mix(state, option.history);
   }
 }
 

@@ -1,5 +1,7 @@
 // What the search does for the objects of `stdlike`. Code that was written for the standard's may
 // spin without yielding, yield without spinning, and wake for no reason.
+//
+// It may also pass plain data in ways that no footprint shows, so the reduction moves no such step.
 
 #include <algorithm>
 #include <utility>
@@ -64,6 +66,7 @@ Tracer* SearchRuntime::afterStepOn(Cell& cell, Effect effect, bool countsAsShari
   if (countsAsSharing) {
     noteSharing(cell, effect != Effect::Look);
   }
+  stretch_.touched = Footprint::everything();
   History& history = progressOf(currentStrand()).history;
   for (const Strand& other : liveStrands()) {
     // Hashing must tell a step that comes before another's plain code from one that comes after.
@@ -93,6 +96,7 @@ void SearchRuntime::lingerAt(const Cell* cell, Where where) {
   const Unobserved unobserved;
   Progress& progress = progressOf(currentStrand());
   progress.lingersAt = nullptr;
+  stretch_.touched = Footprint::everything();
   progress.history.add(0);  // It has moved on.
 }
 
@@ -104,6 +108,7 @@ void SearchRuntime::lingerAfterStart(Where where) {
   }
   awaitTurn(nullptr, where);
   const Unobserved unobserved;
+  stretch_.touched = Footprint::everything();
   // For hashing: how far the child got before the caller's plain code.
   progressOf(currentStrand()).history.add(progress_[child].history.digest());
 }

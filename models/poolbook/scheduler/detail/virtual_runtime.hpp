@@ -40,6 +40,7 @@ struct Strand {
   std::list<Strand>::iterator position;
 
   [[nodiscard]] bool lockIsFree() const { return wantedLock == nullptr || !wantedLock->locked; }
+  [[nodiscard]] bool hasDeadline() const { return state == State::Parked && !deadline.isNever(); }
 };
 
 inline constexpr std::chrono::milliseconds kTick{250};
@@ -102,6 +103,7 @@ class VirtualRuntime : public sync::detail::Runtime {
   /// Lets `run` return, whether or not strands are left.
   void endRun();
 
+  [[nodiscard]] bool hasTimeouts() const { return !timeouts_.empty(); }
   std::list<Strand>& liveStrands() { return live_; }
   [[nodiscard]] sync::TimePoint clock() const { return now_; }
 

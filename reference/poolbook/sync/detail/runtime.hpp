@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <type_traits>
 
 #include "poolbook/sync/clock.hpp"
 #include "poolbook/sync/where.hpp"
@@ -21,11 +22,16 @@ class Thread;
 
 namespace detail {
 
+inline std::uint8_t numberForNewCell();
+
 /// What a runtime knows about one atomic or lock.
 struct Cell {
-  constexpr explicit Cell(const char* label) : name(label != nullptr ? label : "unnamed") {}
+  constexpr explicit Cell(const char* label)
+      : name(label != nullptr ? label : "unnamed"),
+        number(std::is_constant_evaluated() ? std::uint8_t{0} : numberForNewCell()) {}
 
   const char* name;
+  std::uint8_t number;  // For the search. It is not unique, but it is the same in every run.
   bool locked = false;
   // For the search: digests of the last write, and of the reads since.
   std::uint64_t writeHistory = 0;
@@ -59,6 +65,8 @@ class Runtime {
   /// The caller is spinning, and can get no further until another thread moves.
   virtual void yield(Where where) = 0;
 
+  /// For Cell::number.
+  virtual std::uint8_t numberCell() { return 0; }
   /// Returns when the caller may touch the atomic.
   virtual void beforeAccess(Cell& /*cell*/, Where /*where*/) {}
   virtual void afterAccess(Cell& /*cell*/, const Access& /*access*/, Where /*where*/) {}
@@ -79,6 +87,10 @@ struct Context {
 };
 
 inline constinit thread_local Context context;
+
+inline std::uint8_t numberForNewCell() {
+  return context.runtime != nullptr ? context.runtime->numberCell() : 0;
+}
 
 }  // namespace detail
 }  // namespace poolbook::sync

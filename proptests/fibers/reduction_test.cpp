@@ -1,0 +1,178 @@
+// The reduction may skip schedules, but never a way in which a run can end.
+// With --gtest_repeat, each round has new programs. --gtest_random_seed chooses others.
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <random>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "poolbook/races/catalog.hpp"
+#include "poolbook/scheduler/detail/search_runtime.hpp"
+
+#include "generated_program.hpp"
+
+namespace poolbook::generated {
+namespace {
+
+using scheduler::explore;
+using scheduler::SearchOptions;
+using scheduler::SearchResult;
+using enum Op;
+
+/// A run that ends in the `forbidden` way is a violation.
+scheduler::Test testOf(const Program& program, const std::string& forbidden = "") {
+  return [=] {
+    const std::string outcome = Run(program).outcome();
+    scheduler::recordOutcome(outcome);
+    scheduler::check(outcome != forbidden, "it ends some other way");
+  };
+}
+
+/// Adds the digest of each whole run to the outcomes. That tells apart every order of the steps
+/// that conflict, whether or not the test can.
+scheduler::Test withDigests(const scheduler::Test& test) {
+  return [=] {
+    test();
+    if (const auto digest = scheduler::detail::SearchRuntime::current().digestOfRun()) {
+      scheduler::recordOutcome("digest " + std::to_string(*digest));
+    }
+  };
+}
+
+std::string tokenOf(const SearchResult& result) {
+  return result.violation ? result.violation->token : "none";
+}
+
+void expectSameOutcomes(const SearchResult& one, const SearchResult& other) {
+  std::vector<std::string> inOnlyOne;
+  std::ranges::set_symmetric_difference(one.outcomes, other.outcomes,
+                                        std::back_inserter(inOnlyOne));
+  EXPECT_FALSE(one.outcomes.empty());
+  EXPECT_EQ(inOnlyOne, std::vector<std::string>());
+}
+
+/// Returns false if the program is too large to be searched quickly.
+bool compareSearches(const Program& program, int bound, std::int64_t mostSchedules = 1'500) {
+  SCOPED_TRACE("bound " + std::to_string(bound) + ", " + testing::PrintToString(program));
+  const scheduler::Test test = withDigests(testOf(program));
+  const SearchResult hashed = explore(test, {.bound = bound, .maxSchedules = mostSchedules});
+  EXPECT_FALSE(hashed.violation) << hashed.toString();
+  if (hashed.coverage.cutShort || hashed.violation) {
+    return false;
+  }
+  const SearchResult reduced = explore(test, {.bound = bound, .reduction = true});
+  expectSameOutcomes(reduced, hashed);
+  expectSameOutcomes(explore(test, {.bound = bound, .jobs = 2, .reduction = true}), hashed);
+  expectSameOutcomes(explore(test, {.bound = bound, .hashing = false, .reduction = true}), hashed);
+  if (reduced.coverage.exhaustive) {
+    expectSameOutcomes(reduced, explore(test, {.bound = bound + 1}));
+  }
+  const SearchResult plain =
+      explore(testOf(program), {.bound = bound, .maxSchedules = mostSchedules, .hashing = false});
+  if (!plain.coverage.cutShort) {
+    expectSameOutcomes(explore(testOf(program), {.bound = bound, .reduction = true}), plain);
+    // What is skipped always comes later than its equal, so the same failure is found first.
+    const scheduler::Test failing = testOf(program, *plain.outcomes.rbegin());
+    EXPECT_EQ(tokenOf(explore(failing, {.bound = bound, .reduction = true})),
+              tokenOf(explore(failing, {.bound = bound, .hashing = false})));
+  }
+  return true;
+}
+
+TEST(Reduction, ItLosesNoOutcomeOfAGeneratedProgram) {
+  constexpr int kPrograms = 50;
+  static std::mt19937 random(static_cast<unsigned>(testing::GTEST_FLAG(random_seed)));
+  int comparisons = 0;
+  for (int count = 0; count < kPrograms && !HasFailure(); ++count) {
+    const Program program = anyProgram(random);
+    for (int bound = 1; bound <= 3 && compareSearches(program, bound); ++bound) {
+      ++comparisons;
+    }
+  }
+  EXPECT_GT(comparisons, kPrograms) << "too many of the programs were too large";
+}
+
+// Each needs one of the cases in which the rules stand aside for a timeout.
+TEST(Reduction, ItLosesNoOutcomeThatNeedsAnEarlyTimeout) {
+  const std::vector<Program> programs{
+      // It ends a turn that could otherwise have been moved.
+      {{{Interrupt, 4}, {Signal, 1}, {Signal, 3}},
+       {{Park, 3}, {Signal, 8}},
+       {{Park, 6}, {Interrupt, 1}, {Hold, 11}}},
+      // It would follow such a turn.
+      {{{Sleep, 1}, {Park, 5}},
+       {{Swap, 3}, {Load, 8}, {Swap, 0}},
+       {{Park, 2}, {Spawn, 11}, {Unpark, 8}}},
+      // Only the last step of one thread keeps it from being time that passes by itself.
+      {{{Sleep, 6}, {Now, 0}}, {{Sleep, 0}, {Sleep, 6}}, {{Sleep, 0}, {Swap, 1}, {Swap, 1}}},
+      {{{Swap, 5}, {Park, 11}}, {{Swap, 10}, {Swap, 11}, {Park, 10}}, {{Swap, 7}}},
+      // The next step would cancel it.
+      {{{Park, 0}, {Now, 0}}, {{Swap, 1}, {Interrupt, 0}}, {{Swap, 1}, {Now, 0}}},
+  };
+  for (const Program& program : programs) {
+    for (const int bound : {1, 2}) {
+      EXPECT_TRUE(compareSearches(program, bound, 100'000));
+    }
+  }
+}
+
+void expectTheSameEndings(const races::NamedRace& race, std::string_view pool, int bound) {
+  SCOPED_TRACE(std::string(race.name) + " on " + std::string(pool));
+  const scheduler::Test test = withDigests(race.on(pool));
+  const SearchResult hashed = explore(test, {.bound = bound});
+  const SearchResult reduced = explore(test, {.bound = bound, .reduction = true});
+  EXPECT_EQ(tokenOf(reduced), tokenOf(hashed));
+  if (!hashed.violation) {
+    expectSameOutcomes(reduced, hashed);
+  }
+}
+
+TEST(Reduction, ItLosesNoEndingOfANamedRace) {
+  for (const races::NamedRace& race : races::catalog()) {
+    expectTheSameEndings(race, race.pools.front(), 2);
+  }
+}
+
+// It takes minutes, so only `just verify` runs it.
+TEST(Reduction, DISABLED_ItLosesNoEndingOfANamedRaceOnAnyPoolAtBoundThree) {
+  for (const races::NamedRace& race : races::catalog()) {
+    for (const std::string_view pool : race.pools) {
+      expectTheSameEndings(race, pool, 3);
+    }
+  }
+}
+
+TEST(Reduction, ThreadsThatShareNothingNeedNoPreemption) {
+  const Program program{{{Swap, 0}, {Swap, 0}, {Swap, 0}}, {{Swap, 1}, {Swap, 1}, {Swap, 1}}};
+  const SearchResult result =
+      explore(testOf(program), {.bound = scheduler::kNoBound, .reduction = true});
+  EXPECT_LE(result.coverage.schedulesAtBound, 2);
+  EXPECT_EQ(explore(testOf(program), {.bound = 9, .hashing = false}).coverage.schedulesAtBound,
+            252);
+}
+
+// This is why it is not the default. Each thread's step is on an atomic of its own, so the order of
+// the two is nothing to the reduction.
+TEST(Reduction, ItCanMissWhatOnlyAPlainVariableShows) {
+  const auto test = [] {
+    int inside = 0;
+    const auto visit = [&] {
+      const sync::Atomic<int> own{"own"};
+      static_cast<void>(own.load());
+      ++inside;
+      static_cast<void>(own.load());
+      scheduler::recordOutcome(std::to_string(inside--));
+    };
+    scheduler::concurrently({{"A", visit}, {"B", visit}});
+  };
+  EXPECT_EQ(explore(test).outcomes, (std::set<std::string>{"1", "2"}));
+  EXPECT_EQ(explore(test, {.reduction = true}).outcomes, std::set<std::string>{"1"});
+}
+
+}  // namespace
+}  // namespace poolbook::generated
