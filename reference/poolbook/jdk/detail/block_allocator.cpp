@@ -40,8 +40,11 @@ std::size_t bytesForPiece(std::size_t size) {
   return sizeof(PieceLabel) + ((size + alignof(void*) - 1) / alignof(void*) * alignof(void*));
 }
 
+// Only the last thread acquires. If all did, freeing two unrelated tasks would order their threads,
+// and so hide a race between those from ThreadSanitizer.
 void returnBytes(Block* block, std::size_t bytes) {
-  if (block->bytesOut.fetch_sub(bytes) == bytes) {
+  if (block->bytesOut.fetch_sub(bytes, std::memory_order_release) == bytes) {
+    static_cast<void>(block->bytesOut.load(std::memory_order_acquire));
     delete block;
   }
 }
