@@ -9,6 +9,7 @@
 #include <ostream>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "poolbook/scheduler/explore.hpp"
@@ -31,15 +32,16 @@ enum class Op : std::uint8_t {
   Park,
   Unpark,
   Interrupt,
+  ClearFlag,
   Sleep,
   Now,
   Spawn,  ///< Leaves the rest of the operations to a new thread.
   Yield,
 };
 
-inline constexpr std::array kOpNames{"Load",      "Store", "Swap",   "SkipIfSet", "Count",
-                                     "Hold",      "Await", "Signal", "Park",      "Unpark",
-                                     "Interrupt", "Sleep", "Now",    "Spawn",     "Yield"};
+inline constexpr std::array kOpNames{
+    "Load", "Store",  "Swap",      "SkipIfSet", "Count", "Hold", "Await", "Signal",
+    "Park", "Unpark", "Interrupt", "ClearFlag", "Sleep", "Now",  "Spawn", "Yield"};
 
 struct Operation {
   Op op = Op::Load;
@@ -75,7 +77,7 @@ inline Program anyProgram(std::mt19937& random) {
 class Run {
  public:
   explicit Run(const Program& program)
-      : program_(program), seen_(program.size()), children_(program.size()) {}
+      : program_(program), seen_(program.size()), leftToChild_(program.size()) {}
 
   /// What one atomic held when every thread was first blocked, what they hold at the end, and what
   /// each thread saw.
@@ -101,15 +103,16 @@ class Run {
   void startThreads() {
     for (std::size_t self = 0; self < program_.size(); ++self) {
       threads_.push_back(sync::startThread("thread", [this, self] { performFrom(self, 0); }));
+      children_.push_back(
+          std::make_shared<sync::Thread>(sync::ThreadOptions{.name = "child"},
+                                         [this, self] { performFrom(self, leftToChild_[self]); }));
     }
   }
 
   void joinAll() {
     for (std::size_t self = 0; self < threads_.size(); ++self) {
       threads_[self]->join();
-      for (std::size_t child = 0; child < children_[self].size(); ++child) {
-        sync::ThreadPtr(children_[self][child])->join();  // It may yet add to the list.
-      }
+      children_[self]->join();
     }
   }
 
@@ -141,7 +144,7 @@ class Run {
     const auto [op, which] = program_[self][next++];
     sync::Atomic<int>& cell = cells_.at(which % cells_.size());
     Monitor& monitor = monitorFor(which);
-    sync::Thread& other = *threads_[which % threads_.size()];
+    sync::Thread& other = *(which < 9 ? threads_ : children_)[which % threads_.size()];
     const std::chrono::seconds time{1 + (which / 6)};
     const int mark = static_cast<int>(self) + 1;
     const auto see = [&](std::int64_t value) { seen_[self] += std::to_string(value) + " "; };
@@ -183,12 +186,13 @@ class Run {
       case Op::Now:
         return see(sync::Clock::now().time_since_epoch() / std::chrono::seconds(1));
       case Op::Spawn:
-        children_[self].push_back(
-            std::make_shared<sync::Thread>(sync::ThreadOptions{.name = "child"},
-                                           [this, self, rest = next] { performFrom(self, rest); }));
-        children_[self].back()->start();
-        next = program_[self].size();
+        if (&sync::Thread::current() != children_[self].get()) {
+          leftToChild_[self] = std::exchange(next, program_[self].size());
+          children_[self]->start();
+        }
         return;
+      case Op::ClearFlag:
+        return see(sync::Thread::interrupted() ? 1 : 0);
       case Op::Yield:
         return sync::Thread::yield();
     }
@@ -197,7 +201,8 @@ class Run {
   const Program& program_;
   std::vector<std::string> seen_;
   std::vector<sync::ThreadPtr> threads_;
-  std::vector<std::vector<sync::ThreadPtr>> children_;
+  std::vector<std::size_t> leftToChild_;
+  std::vector<sync::ThreadPtr> children_;  // Each thread has one, which it may never start.
   std::array<sync::Atomic<int>, 2> cells_{sync::Atomic<int>{"x"}, sync::Atomic<int>{"y"}};
   std::array<Monitor, 2> monitors_;
 };

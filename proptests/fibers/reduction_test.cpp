@@ -2,8 +2,10 @@
 // With --gtest_repeat, each round has new programs. --gtest_random_seed chooses others.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <random>
 #include <set>
 #include <string>
@@ -121,6 +123,37 @@ TEST(Reduction, ItLosesNoOutcomeThatNeedsAnEarlyTimeout) {
   }
 }
 
+// An interrupt leaves a permit, but not if it comes before the start.
+TEST(Reduction, ItTriesAnInterruptOnBothSidesOfAStart) {
+  const auto test = [] {
+    sync::Atomic<int> x{"x"};
+    sync::ReentrantLock gate("gate");
+    std::string outcome;
+    const auto late = std::make_shared<sync::Thread>(sync::ThreadOptions{.name = "late"}, [&] {
+      static_cast<void>(sync::Thread::interrupted());
+      sync::park(sync::Deadline::never());
+      const sync::LockGuard guard(gate);
+    });
+    const auto start = [&] {
+      const sync::LockGuard guard(gate);
+      x.store(1);
+      late->start();
+      static_cast<void>(x.load());
+    };
+    const auto interrupt = [&] {
+      outcome = "saw " + std::to_string(x.load());
+      late->interrupt();
+    };
+    scheduler::concurrently({{"starter", start}, {"interrupter", interrupt}});
+    scheduler::unexplored([&] {
+      scheduler::recordOutcome(outcome + ", and it is " + toString(late->getState()));
+      late->interrupt();
+      late->join();
+    });
+  };
+  EXPECT_TRUE(explore(test, {.reduction = true}).outcomes.contains("saw 1, and it is running"));
+}
+
 void expectTheSameEndings(const races::NamedRace& race, std::string_view pool, int bound) {
   SCOPED_TRACE(std::string(race.name) + " on " + std::string(pool));
   const scheduler::Test test = withDigests(race.on(pool));
@@ -130,6 +163,8 @@ void expectTheSameEndings(const races::NamedRace& race, std::string_view pool, i
   if (!hashed.violation) {
     expectSameOutcomes(reduced, hashed);
   }
+  const SearchOptions asTheProgram{.bound = bound, .reduction = true, .symmetry = true};
+  EXPECT_EQ(tokenOf(explore(race.on(pool), asTheProgram)), tokenOf(hashed));
 }
 
 TEST(Reduction, ItLosesNoEndingOfANamedRace) {
@@ -145,6 +180,56 @@ TEST(Reduction, DISABLED_ItLosesNoEndingOfANamedRaceOnAnyPoolAtBoundThree) {
       expectTheSameEndings(race, pool, 3);
     }
   }
+}
+
+/// Two twins and a third thread, each with steps drawn from `code`. The twins' stories are sorted.
+scheduler::Test twinsAndAnother(std::uint32_t code) {
+  return [code] {
+    std::array<sync::Atomic<int>, 2> cells{sync::Atomic<int>{"x"}, sync::Atomic<int>{"y"}};
+    std::array<std::string, 3> seen;
+    const auto perform = [&](std::size_t self, std::uint32_t steps) {
+      for (int step = 0; step < 3; ++step, steps /= 4) {
+        sync::Atomic<int>& cell = cells.at(steps % 2);
+        seen.at(self) += std::to_string(steps % 4 < 2 ? cell.load() : cell.addAndGet(1));
+      }
+    };
+    scheduler::concurrently({{"other", [&] { perform(2, code / 64); }},
+                             {"A", [&] { perform(0, code); }},
+                             {.name = "B", .body = [&] { perform(1, code); }, .isTwin = true}});
+    scheduler::recordOutcome(std::min(seen[0], seen[1]) + std::max(seen[0], seen[1]) + seen[2]);
+  };
+}
+
+TEST(Reduction, SymmetryLosesOnlyMirrorImages) {
+  std::mt19937 random(static_cast<unsigned>(testing::GTEST_FLAG(random_seed)));
+  for (int count = 0; count < 40; ++count) {
+    const auto code = static_cast<std::uint32_t>(random());
+    SCOPED_TRACE(code);
+    const scheduler::Test test = twinsAndAnother(code);
+    const SearchResult plain = explore(test, {.hashing = false});
+    const SearchResult halved = explore(test, {.hashing = false, .symmetry = true});
+    expectSameOutcomes(halved, plain);
+    EXPECT_EQ(2 * halved.coverage.schedules, plain.coverage.schedules);
+    expectSameOutcomes(explore(test, {.reduction = true, .symmetry = true}), plain);
+  }
+}
+
+// A race's promise that two threads are twins is checked by counting: with no other short cut,
+// symmetry must skip exactly half of the schedules.
+TEST(Reduction, TheTwinsOfANamedRaceHaveTheSameSchedules) {
+  int halved = 0;
+  for (const races::NamedRace& race : races::catalog()) {
+    const auto count = [&](bool symmetry) {
+      const SearchResult result = explore(race.on(race.pools.front()),
+                                          {.bound = 1, .hashing = false, .symmetry = symmetry});
+      return result.violation ? 0 : result.coverage.schedules;
+    };
+    if (const std::int64_t all = count(false), some = count(true); some != all) {
+      EXPECT_EQ(2 * some, all) << race.name;
+      ++halved;
+    }
+  }
+  EXPECT_GT(halved, 1);
 }
 
 TEST(Reduction, ThreadsThatShareNothingNeedNoPreemption) {

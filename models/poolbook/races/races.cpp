@@ -45,6 +45,10 @@ void raiseMax(Rig& rig) {
   rig.pool().setMaximumPoolSize(static_cast<int>(rig.settings().max) + 3);
 }
 
+// No invariant tells one task that returns at once from another.
+constexpr Role kQuickSubmitter{"submitter-A", submitQuick<1>};
+constexpr Role kItsTwin{.name = "submitter-B", .act = submitQuick<2>, .isTwin = true};
+
 // Set-ups.
 
 void oneIdle(Rig& rig) {
@@ -92,9 +96,7 @@ std::vector<Race> upstreamRaces() {
       {.name = "rollback-strands-task",
        .story = "Two tasks arrive at an empty pool while it is shut down.",
        .settings = {.policy = Jdk, .core = 1, .max = 2},
-       .threads = {{"submitter-A", submitQuick<1>},
-                   {"submitter-B", submitQuick<2>},
-                   {"closer", shutdown}},
+       .threads = {kQuickSubmitter, kItsTwin, {"closer", shutdown}},
        .invariant = &kAcceptedRunsOnce,
        .room = &room::kFirstThread},
       // [stale-pool-size]
@@ -109,15 +111,13 @@ std::vector<Race> upstreamRaces() {
       {.name = "force-without-recheck",
        .story = "Two tasks compete for the only thread, which retires as soon as it is idle.",
        .settings = {.policy = Tomcat11, .core = 0, .max = 1, .keepAliveMs = 0},
-       .threads = {{"submitter-A", submitQuick<1>}, {"submitter-B", submitQuick<2>}},
+       .threads = {kQuickSubmitter, kItsTwin},
        .invariant = &kAcceptedRunsOnce,
        .room = &room::kOnlyThread},
       {.name = "force-after-shutdown",
        .story = "Two tasks compete for the only thread while the pool is shut down.",
        .settings = {.policy = Tomcat11, .core = 0, .max = 1},
-       .threads = {{"submitter-A", submitQuick<1>},
-                   {"submitter-B", submitQuick<2>},
-                   {"closer", shutdown}},
+       .threads = {kQuickSubmitter, kItsTwin, {"closer", shutdown}},
        .invariant = &kTerminatedIsEmpty,
        .room = &room::kOnlyThread},
       {.name = "retiring-worker",
@@ -198,17 +198,13 @@ std::vector<Race> upstreamRaces() {
       {.name = "never-terminates",
        .story = "Two tasks arrive at an empty pool while it is shut down.",
        .settings = {.policy = Jdk, .core = 1, .max = 1},
-       .threads = {{"submitter-A", submitQuick<1>},
-                   {"submitter-B", submitQuick<2>},
-                   {"closer", shutdown}},
+       .threads = {kQuickSubmitter, kItsTwin, {"closer", shutdown}},
        .invariant = &kShutdownTerminates,
        .room = &room::kFirstThread},
       {.name = "stuck-after-force",
        .story = "Two tasks compete for the only thread, which does not yet exist, during shutdown.",
        .settings = {.policy = Tomcat11, .core = 0, .max = 1},
-       .threads = {{"submitter-A", submitQuick<1>},
-                   {"submitter-B", submitQuick<2>},
-                   {"closer", shutdown}},
+       .threads = {kQuickSubmitter, kItsTwin, {"closer", shutdown}},
        .invariant = &kShutdownTerminates,
        .room = &room::kOnlyThread},
       {.name = "growth-after-remove",

@@ -18,6 +18,7 @@ inline constexpr std::int64_t kMaxBusyThreads = 1'000;
 struct Role {
   std::string_view name;
   void (*act)(Rig& rig);
+  bool isTwin = false;  ///< See scheduler::Actor::isTwin.
 };
 
 struct Race {

@@ -66,7 +66,7 @@ scheduler::Test Race::at(const spec::Settings& chosen) const {
     std::vector<scheduler::Actor> actors;
     actors.reserve(threads.size());
     for (const Role& role : threads) {
-      actors.push_back({std::string(role.name), [&] { role.act(rig); }});
+      actors.push_back({std::string(role.name), [&] { role.act(rig); }, role.isTwin});
     }
     scheduler::concurrently(actors);
     judge(*invariant, rig);

@@ -75,6 +75,9 @@ struct SearchOptions {
   /// only if the threads share nothing but `sync` objects and the data that those protect: a plain
   /// count of the threads that are inside some code, for example, may never show two.
   bool reduction = false;
+  /// Skips the schedules in which an Actor that is a twin starts before the one that it mirrors.
+  /// Outcomes are then complete but for swapping the two.
+  bool symmetry = false;
 };
 
 /// One line of a schedule.
@@ -224,11 +227,15 @@ SearchResult runWithChoices(const Test& test, const std::vector<unsigned>& choic
 struct Actor {
   std::string name;            ///< Heads its column in a trace.
   std::function<void()> body;  ///< What it does.
+  /// A promise, for SearchOptions::symmetry: it takes the same steps as the actor before it, no
+  /// check or other thread tells the two apart, and neither is still waiting once all are blocked.
+  bool isTwin = false;
 };
 
 /// Runs the actors on threads of their own, all starting together. It returns when they have ended
 /// and every other thread is blocked.
 /// @param actors A name and a body for each thread.
+/// @throws sync::IllegalArgumentException if the first is a twin.
 /// @throws sync::IllegalStateException outside a test.
 /// @threads Call it from the test's own thread.
 /// @java None.

@@ -12,6 +12,9 @@ using detail::SearchRuntime;
 
 void concurrently(const std::vector<Actor>& actors, sync::Where where) {
   SearchRuntime& runtime = SearchRuntime::current();
+  if (!actors.empty() && actors.front().isTwin) {
+    throw sync::IllegalArgumentException("the first actor has nobody before it to be a twin of");
+  }
   std::vector<sync::ThreadPtr> threads;
   std::atomic<std::size_t> ended = 0;
   // Starting and joining the threads are not what is being tested, so they add no schedules.
@@ -22,6 +25,9 @@ void concurrently(const std::vector<Actor>& actors, sync::Where where) {
         runtime.retireCaller();
         ended.fetch_add(1, std::memory_order_relaxed);
       }));
+      if (actor.isTwin) {
+        runtime.markLastAsTwin();
+      }
     }
   });
   runtime.expectToShare(threads);

@@ -151,7 +151,8 @@ Json answerSearch(const Request& request) {
   const scheduler::SearchOptions options{
       .bound = static_cast<int>(request.number("bound", {0, kHighestBound, scheduler::kNoBound})),
       .maxSchedules = kMostSchedules,
-      .reduction = true};
+      .reduction = true,
+      .symmetry = true};
   // SearchOptions::progress is paced for a native build, which is far faster.
   std::int64_t runs = 0;
   const auto counted = [&] {

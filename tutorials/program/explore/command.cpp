@@ -101,8 +101,8 @@ Action exploreCommand(CLI::App& command) {
             "Cut the bounded search short after this many");
   command.add_flag("--require-complete", flags->requireComplete, "Exit with 1 if it is cut short");
   command.add_flag_callback(
-      "--no-reduction", [&search] { search.reduction = false; },
-      "Also try the switches that make no difference");
+      "--no-reduction", [&search] { search.reduction = search.symmetry = false; },
+      "Do not skip schedules that are like others (slower)");
   addNumber(command, "--jobs", search.jobs, {1, 256}, "How many cores to search on");
   command
       .add_option_function<std::string>("--backend", setBackEnd,

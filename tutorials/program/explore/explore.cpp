@@ -99,7 +99,8 @@ std::optional<std::string> doubtAbout(const Exploration& exploration, spec::Sett
                                        .progress = given.progress,
                                        .backEnd = given.backEnd,
                                        .jobs = given.jobs,
-                                       .reduction = given.reduction};
+                                       .reduction = given.reduction,
+                                       .symmetry = given.symmetry};
   if (scheduler::explore(race.at(sizes), usual).violation) {
     return std::nullopt;
   }

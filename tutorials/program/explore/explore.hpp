@@ -21,8 +21,9 @@ struct RaceRequest {
   std::optional<std::int64_t> core;
   std::optional<std::int64_t> max;
   std::optional<std::int64_t> queue;
-  std::optional<std::string> token;                    ///< Of a schedule to replay.
-  scheduler::SearchOptions search{.reduction = true};  ///< Every race is judged by how it ends.
+  std::optional<std::string> token;  ///< Of a schedule to replay.
+  /// Every race is judged by how it ends, so neither short cut can change a verdict.
+  scheduler::SearchOptions search{.reduction = true, .symmetry = true};
 };
 
 struct Exploration {

@@ -25,6 +25,8 @@ struct Option {
   /// Comes with the digest. It names the strand better than an id, which depends on the order of
   /// unrelated starts.
   std::uint64_t history = 0;
+  /// It starts a twin, and an earlier option starts the thread that the twin mirrors.
+  bool isMirror = false;
 };
 
 /// Where a choice is made: at this strand's n-th step. Unlike a count of all the choices so far,

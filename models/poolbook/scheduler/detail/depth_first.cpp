@@ -101,7 +101,8 @@ bool DepthFirst::takeFirstNewOption(Choice& choice) {
     const Totals after = totalsAfter(choice);
     if (after.cost > bound_) {
       hitBound_ = true;
-    } else if (reduction_ && reduction_->skips(choice.taken)) {
+    } else if (options_[choice.first + choice.taken].isMirror ||
+               (reduction_ && reduction_->skips(choice.taken))) {
       continue;
     } else if (claims(choice, after)) {
       totals_ = after;

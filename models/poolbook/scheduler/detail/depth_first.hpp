@@ -18,8 +18,8 @@ namespace poolbook::scheduler::detail {
 /// repeats the last run's choices up to the deepest one that has an option left, and takes that
 /// option.
 ///
-/// Two things keep it from trying every option. Hashing knows the states that it has been in, and
-/// the Reduction knows which switches make no difference.
+/// Three things keep it from trying every option. Hashing knows the states that it has been in, the
+/// Reduction knows which switches make no difference, and of two twins only one need start first.
 ///
 /// Several may search together, with one table of states. All of them walk the top of the tree.
 /// Below that, whoever claims a branch in the table first explores it, and the others pass it by.

@@ -22,7 +22,9 @@ class Footprint {
   static constexpr Thing kUnstarted{1};
 
   /// Whether a thread is parked, or has a permit.
-  static Thing parkingOf(int strand) { return Thing(kFirstParking + (strand % kParkings)); }
+  static Thing parkingOf(int strand) { return Thing(kFirstParking + (strand % kStrands)); }
+  /// Waking a thread reads this. Before the start, that would have had no effect.
+  static Thing startOf(int strand) { return Thing(kFirstStart + (strand % kStrands)); }
   /// The Cell::number for the n-th cell that a run makes.
   static std::uint8_t numberOfCell(unsigned n) {
     return static_cast<std::uint8_t>(kFirstCell + (n % (kBits - kFirstCell)));
@@ -54,8 +56,9 @@ class Footprint {
  private:
   static constexpr int kBits = 128;
   static constexpr int kFirstParking = 2;
-  static constexpr int kParkings = 14;
-  static constexpr int kFirstCell = kFirstParking + kParkings;
+  static constexpr int kStrands = 12;
+  static constexpr int kFirstStart = kFirstParking + kStrands;
+  static constexpr int kFirstCell = kFirstStart + kStrands;
 
   std::bitset<kBits> reads_;
   std::bitset<kBits> writes_;

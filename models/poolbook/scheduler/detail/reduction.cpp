@@ -114,6 +114,7 @@ void Reduction::beginAbsence(std::size_t option, std::uint64_t path) {
   }
 }
 
+// An absence that misses part of what can happen must assume the worst.
 void Reduction::passBy(std::size_t option) {
   for (const Absence& absence : std::views::reverse(last().absences)) {
     if (!last().prolongs(absence, option)) {
@@ -226,7 +227,9 @@ std::uint64_t Reduction::contextOf(std::size_t option) const {
       add(*sleeper);
     }
   }
-  // A visit from before a preempted thread's absence would tell nothing about that absence.
+  // Rule 1 must see all that can happen during an absence. If hashing skipped a state that it had
+  // met before the absence began, what follows that state would go unseen. So while a preempted
+  // thread is absent, only the states met in that very absence count as visited.
   for (const Absence& absence : std::views::reverse(choice.absences)) {
     if (absence.mostCost == bound_ && choice.prolongs(absence, option)) {
       return context + absence.path;

@@ -67,8 +67,8 @@ class Reduction {
     int strand = 0;
     Branch* branch = nullptr;  ///< The one that was taken there.
     Footprint lastStep;
-    /// A switch before `lastStep` is a preemption. If this one was free, then whatever follows it
-    /// would cost one more there, so the runs that use up the bound are of no interest.
+    /// Runs with more preemptions than this teach nothing about the switch before `lastStep`. That
+    /// one is a preemption, so if this one was free, the limit is one below the bound.
     int mostCost = 0;
     std::uint64_t path = 0;
 

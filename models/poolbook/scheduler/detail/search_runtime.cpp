@@ -158,6 +158,11 @@ void SearchRuntime::expectToShare(const std::vector<sync::ThreadPtr>& actors) {
   }
 }
 
+void SearchRuntime::markLastAsTwin() {
+  const Unobserved unobserved;
+  progress_.back().isTwin = options_.symmetry;
+}
+
 void SearchRuntime::retireCaller() {
   const Unobserved unobserved;
   if (sharing_) {
@@ -336,6 +341,7 @@ void SearchRuntime::start(sync::ThreadPtr thread, Where where) {
   const Unobserved unobserved;
   progressOf(*strandOf(started)).history = progressOf(currentStrand()).history.fork();
   stretch_.touched.read(Footprint::kUnstarted);
+  stretch_.touched.write(Footprint::startOf(strandOf(started)->id));
   if (sharing_) {
     sharing_->started(started.getName());
     if (unexplored_ == 0) {
@@ -363,6 +369,7 @@ void SearchRuntime::unpark(sync::Thread& thread, Where where) {
   const Unobserved unobserved;
   if (const Strand* strand = strandOf(thread)) {
     stretch_.touched.write(Footprint::parkingOf(strand->id));
+    stretch_.touched.read(Footprint::startOf(strand->id));
     if (strand->hasDeadline()) {
       stretch_.touched.read(Footprint::kClock);
       stretch_.cancelledTimeout = true;

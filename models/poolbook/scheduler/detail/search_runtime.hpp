@@ -70,6 +70,8 @@ class SearchRuntime final : public VirtualRuntime {
   void addUnexplored(int levels, InTrace inTrace);
   /// These have just been started, to race with each other or with those already running.
   void expectToShare(const std::vector<sync::ThreadPtr>& actors);
+  /// The last strand to be started mirrors the one before it.
+  void markLastAsTwin();
   /// The caller is about to end, and nothing that it still does is of interest.
   void retireCaller();
   void fail(Violation::Kind kind, const std::string& invariant, const std::string& detail);
@@ -132,6 +134,8 @@ class SearchRuntime final : public VirtualRuntime {
     History history;
     int steps = 0;
     bool justChosen = false;  // Woken or started, and its first step is still to come.
+    bool hasRun = false;
+    bool isTwin = false;
     bool retiring = false;
     bool holdsJoinLock = false;  // Kept up only in a traced run.
     // Above 0 from a yield until its next turn. Later yields have higher numbers.
@@ -143,6 +147,7 @@ class SearchRuntime final : public VirtualRuntime {
   void retire(std::unique_ptr<Carrier> carrier) override;
   void becameReady(Strand& strand) override;
   Strand* turnEnded(Strand* self) override;
+  void wasInspected() override { stretch_.touched = Footprint::everything(); }
   bool givesUp() override;
 
   void awaitTurn(const sync::detail::Cell* lock, Where where);
@@ -164,6 +169,7 @@ class SearchRuntime final : public VirtualRuntime {
   int& looksAt(const sync::detail::Cell* cell);
   void failAsStuck(const std::string& detail);
   [[gnu::cold]] void noteSharing(const sync::detail::Cell& cell, bool writes);
+  void markMirrors();
   void addDigests();
   std::uint64_t digestOfState();
   Progress& progressOf(const Strand& strand) {

@@ -80,6 +80,7 @@ Strand* SearchRuntime::turnEnded(Strand* self) {
     timeOut(next);
   }
   progressOf(next).yieldedAt = 0;
+  progressOf(next).hasRun = true;
   running_ = next.id;
   return &next;
 }
@@ -203,6 +204,7 @@ Option SearchRuntime::choose(Stretch::End end) {
     return available_.front();
   }
   endStretch(end);
+  markMirrors();
   if (available_.size() > 1 && chooser_.wantsDigests()) {
     addDigests();
   }
@@ -215,6 +217,14 @@ Option SearchRuntime::choose(Stretch::End end) {
     report_.schedule.push_back({place, chosen.target});
   }
   return chosen;
+}
+
+void SearchRuntime::markMirrors() {
+  for (Option& option : available_) {
+    const auto id = static_cast<std::size_t>(option.target);
+    option.isMirror = option.kind == Kind::Run && progress_[id].isTwin && !progress_[id].hasRun &&
+                      !progress_[id - 1].hasRun;
+  }
 }
 
 void SearchRuntime::addDigests() {

@@ -121,12 +121,14 @@ sync::TimePoint VirtualRuntime::now() {
 
 sync::Deadline VirtualRuntime::nextTimeout() {
   const UnobservedLock lock(mutex_);
+  wasInspected();
   return timeouts_.empty() ? sync::Deadline::never()
                            : sync::Deadline(timeouts_.begin()->first.first);
 }
 
 std::vector<std::string> VirtualRuntime::liveThreads() {
   const UnobservedLock lock(mutex_);
+  wasInspected();
   std::vector<std::string> names;
   names.reserve(live_.size());
   for (const Strand& strand : live_) {

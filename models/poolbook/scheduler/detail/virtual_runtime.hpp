@@ -89,6 +89,9 @@ class VirtualRuntime : public sync::detail::Runtime {
   /// `self` has blocked, paused or, if it is null, ended. Returns the strand to switch to, if any.
   virtual Strand* turnEnded(Strand* self) = 0;
 
+  /// The caller has asked about the other threads, other than by a step.
+  virtual void wasInspected() {}
+
   /// Asked every kTick for as long as the run lasts. True ends it, with its strands as they are.
   virtual bool givesUp() { return false; }
 
