@@ -56,7 +56,10 @@ class Chooser {
   /// other options are. That is so at most steps, and saves listing them.
   virtual bool passes(Place /*place*/) { return false; }
 
-  /// Whether the next `choose` will look at Option::digest.
+  /// Whether the next `choose` is not just a repeat, and so will look at each Option in full.
+  [[nodiscard]] virtual bool isOnNewGround() const { return false; }
+
+  /// Whether it will look at Option::digest.
   [[nodiscard]] virtual bool wantsDigests() const { return false; }
 
   /// Whether the rest of this run needs neither digests nor footprints.
@@ -67,7 +70,7 @@ class Chooser {
 
   /// Whether to be told of each Stretch, and asked at every switch even if there is one option.
   [[nodiscard]] virtual bool followsStretches() const { return false; }
-  /// Called before each `choose`, and whenever no thread can run.
+  /// Called on new ground: before each `choose`, and whenever no thread can run.
   virtual void observe(const Stretch& /*stretch*/) {}
 
   /// Returns an index into `options`. The first costs nothing, and there are at least two unless it

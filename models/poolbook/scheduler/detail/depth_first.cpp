@@ -26,12 +26,8 @@ bool DepthFirst::passes(Place place) {
   return earlier.place != place;
 }
 
-bool DepthFirst::wantsDigests() const {
-  return hashing_ && isOnNewGround();
-}
-
 void DepthFirst::observe(const Stretch& stretch) {
-  if (reduction_ && isOnNewGround()) {
+  if (reduction_) {
     reduction_->observe(stretch);
   }
 }

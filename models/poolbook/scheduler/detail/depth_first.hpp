@@ -28,7 +28,10 @@ class DepthFirst final : public Chooser {
   DepthFirst(int bound, const SearchOptions& options, Visited& visited);
 
   bool passes(Place place) override;
-  [[nodiscard]] bool wantsDigests() const override;
+  [[nodiscard]] bool isOnNewGround() const override {
+    return !coasting_ && !diverged_ && depth_ == path_.size();
+  }
+  [[nodiscard]] bool wantsDigests() const override { return hashing_; }
   [[nodiscard]] bool isDoneWithHistory() const override {
     return coasting_ || (!hashing_ && !reduction_);
   }
@@ -65,9 +68,6 @@ class DepthFirst final : public Chooser {
   };
 
   [[nodiscard]] Totals totalsAfter(const Choice& choice) const;
-  [[nodiscard]] bool isOnNewGround() const {
-    return !coasting_ && !diverged_ && depth_ == path_.size();
-  }
   bool takeFirstNewOption(Choice& choice);
   bool claims(const Choice& choice, const Totals& after);
   bool ownsBranch(const Choice& choice);

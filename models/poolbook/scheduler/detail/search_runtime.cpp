@@ -212,6 +212,7 @@ void SearchRuntime::pauseBeforeStep(const Cell* lock, Where where) {
 
 // Nearly every step ends here, so this is where the search's speed is decided.
 inline bool SearchRuntime::goesStraightOn(const Cell* lock, Where where) {
+  const Unobserved unobserved;
   if (isAbandoned_.load(std::memory_order_relaxed)) {
     return false;
   }
@@ -241,7 +242,7 @@ inline bool SearchRuntime::goesStraightOn(const Cell* lock, Where where) {
 }
 
 void SearchRuntime::awaitTurn(const Cell* lock, Where where) {
-  if (!unobservedly([this, lock, where] { return goesStraightOn(lock, where); })) {
+  if (!goesStraightOn(lock, where)) {
     pauseBeforeStep(lock, where);
   }
 }
@@ -251,21 +252,20 @@ void SearchRuntime::beforeAccess(Cell& /*cell*/, Where where) {
 }
 
 void SearchRuntime::afterAccess(Cell& cell, const Access& access, Where where) {
-  const bool writes = access.kind == Access::Kind::Write || access.kind == Access::Kind::Update;
-  unobservedly([this, &cell, writes] { remember(cell, writes); });
+  const Unobserved unobserved;
+  remember(cell, access.kind == Access::Kind::Write || access.kind == Access::Kind::Update);
   if (tracing_ != Tracing::Off) {
     traceAccess(cell, access, where);
   }
 }
 
 void SearchRuntime::traceAccess(const Cell& cell, const Access& access, Where where) {
-  const Unobserved unobserved;
   if (Tracer* trace = tracerFor(where)) {
     trace->access(currentStrand(), cell, access, where);
   }
 }
 
-[[gnu::always_inline]] inline void SearchRuntime::remember(Cell& cell, bool writes) {
+inline void SearchRuntime::remember(Cell& cell, bool writes) {
   if (!keepsHistory_) {
     return;
   }
@@ -297,17 +297,15 @@ void SearchRuntime::beforeUnlock(Cell& cell, Where where) {
 }
 
 inline void SearchRuntime::setLocked(Cell& cell, bool locked, Where where) {
-  unobservedly([this, &cell, locked] {
-    cell.locked = locked;
-    remember(cell, true);
-  });
+  const Unobserved unobserved;
+  cell.locked = locked;
+  remember(cell, true);
   if (tracing_ != Tracing::Off) {
     traceLock(cell, where);
   }
 }
 
 void SearchRuntime::traceLock(const Cell& cell, Where where) {
-  const Unobserved unobserved;
   const bool locked = cell.locked;
   if (cell.name == kJoinLock) {
     ownProgress().holdsJoinLock = locked;
@@ -324,7 +322,8 @@ void SearchRuntime::willRelock(Cell& cell) {
 }
 
 std::uint8_t SearchRuntime::numberCell() {
-  return unobservedly([this] { return Footprint::numberOfCell(cells_++); });
+  const Unobserved unobserved;
+  return Footprint::numberOfCell(cells_++);
 }
 
 sync::TimePoint SearchRuntime::now() {

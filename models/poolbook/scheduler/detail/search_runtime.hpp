@@ -163,7 +163,7 @@ class SearchRuntime final : public VirtualRuntime {
   void timeOut(const Strand& first);
   void listSpinners(const Strand* self);
   Option choose(Stretch::End end);
-  void endStretch(Stretch::End end);
+  void reportStretch(Stretch::End end);
   void noteWaiting(const Strand* self);
   bool choosesOddity(int& timesSoFar, int mostTimes);
   int& looksAt(const sync::detail::Cell* cell);

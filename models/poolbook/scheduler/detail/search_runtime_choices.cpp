@@ -59,11 +59,13 @@ Strand* SearchRuntime::turnEnded(Strand* self) {
   }
   const sync::TimePoint before = clock();
   const bool selfCanGoOn = listOptions(self);
-  if (followsStretches_) {
+  if (followsStretches_ && chooser_.isOnNewGround()) {
     noteWaiting(self);
   }
   for (; available_.empty(); listOptions(self)) {
-    endStretch(Stretch::End::Quiet);
+    if (isExploring() && chooser_.isOnNewGround()) {
+      reportStretch(Stretch::End::Quiet);
+    }
     stretch_.touched = Footprint::everything();
     if (!wakeAfterQuiet()) {
       return nullptr;
@@ -143,11 +145,11 @@ void SearchRuntime::noteWaiting(const Strand* self) {
   }
 }
 
-void SearchRuntime::endStretch(Stretch::End end) {
-  if (followsStretches_ && isExploring()) {
+void SearchRuntime::reportStretch(Stretch::End end) {
+  if (followsStretches_) {
     stretch_.end = end;
     stretch_.timeoutIsPending = hasTimeouts();
-    chooser_.observe(std::exchange(stretch_, {}));
+    chooser_.observe(stretch_);
   }
 }
 
@@ -203,11 +205,14 @@ Option SearchRuntime::choose(Stretch::End end) {
   if (!isExploring() || !isAsked) {
     return available_.front();
   }
-  endStretch(end);
-  markMirrors();
-  if (available_.size() > 1 && chooser_.wantsDigests()) {
-    addDigests();
+  if (chooser_.isOnNewGround()) {
+    reportStretch(end);
+    markMirrors();
+    if (available_.size() > 1 && chooser_.wantsDigests()) {
+      addDigests();
+    }
   }
+  stretch_ = {};
   const std::size_t index = chooser_.choose(place, available_);
   const Option chosen = available_[index];
   ++report_.choices;

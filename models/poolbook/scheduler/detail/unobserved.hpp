@@ -42,17 +42,6 @@ class Unobserved {
   Unobserved& operator=(const Unobserved&) = delete;
 };
 
-/// Calls `work` as if under an Unobserved. It is for the hottest code: with no sanitizer, there is
-/// then no call before or after the work for which registers must be saved.
-template <class Work>
-auto unobservedly(Work work) {
-  const auto underSanitizer = [](Work copy) __attribute__((noinline, cold)) {
-    const Unobserved unobserved;
-    return copy();
-  };
-  return kAnnotations.ignoreSyncBegin == nullptr ? work() : underSanitizer(work);
-}
-
 /// Whether this program runs under a sanitizer of any kind.
 bool underSanitizer();
 
