@@ -118,7 +118,7 @@ class Bench:
 
     def measure_search(self, work: str, backend: str) -> None:
         search = ["explore", "rollback-strands-task", *SEARCHES[work]]
-        limit = ["--max-schedules", str(SCHEDULES)]
+        limit = ["--no-reduction", "--max-schedules", str(SCHEDULES)]
         start = time.perf_counter()
         result = run_json(self.poolbook, *search, *limit, "--json", "--backend", backend)
         seconds = time.perf_counter() - start

@@ -9,11 +9,15 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from program import PROGRAM, ROOT
 
 PAGE = ROOT / "docs/races.md"
+DEEP_BOUNDS = (4, 6)
+SMALL_SEARCH = 40_000
 
 
 def run(*arguments):
@@ -25,43 +29,53 @@ def run(*arguments):
     return json.loads(done.stdout)
 
 
-def flags_for(race, pool, limits):
-    """The hardened pool is searched with no bound. All else has too many schedules for that."""
-    if pool == "hardened" and not is_about_a_call(race):
-        return ["--bound=unbounded"]
-    return limits
-
-
 def is_about_a_call(race):
     return "dubbo@3.3" in race["pools"]
 
 
-def breaks(race, pool, limits):
-    flags = flags_for(race, pool, limits)
-    result = run(race["name"], "--pool", pool, *flags)
+def search(race, pool, bound, *limits):
+    """Returns the result, which is a violation of the race's own invariant or a finished bound."""
+    result = run(race["name"], "--pool", pool, f"--bound={bound}", *limits)
     violation, coverage = result["violation"], result["coverage"]
     if violation:
-        verdict = "broken"
+        verdict = f"broken with {violation['preemptions']} preemptions"
         as_expected = violation["invariant"].startswith(race["invariant"])
-    elif flags == ["--bound=unbounded"]:
+    elif bound == "unbounded":
         verdict = "holds under every schedule"
         as_expected = coverage["exhaustive"]
     else:
         verdict = f"holds through bound {coverage['complete_bound']}"
-        as_expected = coverage["complete_bound"] >= 2
+        as_expected = coverage["complete_bound"] == bound
     if not as_expected:
         sys.exit(f"{race['name']} on {pool} did not end as a search should: {result}")
     print(f"{race['name']} on {pool}: {verdict} ({coverage['schedules']} runs)", flush=True)
-    return violation is not None
+    return result
 
 
-def search_all(pairs, limits):
-    """Which of these races break, as (name, pool), in the order given."""
+def search_quickly(race, pool):
+    """The hardened pool is searched with no bound. All else has too many schedules for that."""
+    has_no_bound = pool == "hardened" and not is_about_a_call(race)
+    return search(race, pool, "unbounded" if has_no_bound else 2)
+
+
+def search_deeply(race, pool, seed):
+    """Each bound takes several times as long as the last, so only the smaller searches go on."""
+    limits = ["--max-schedules=1000000000", "--samples=20000", f"--seed={seed}"]
+    for bound in DEEP_BOUNDS:
+        result = search(race, pool, bound, *limits)
+        coverage = result["coverage"]
+        if result["violation"] or coverage["exhaustive"] or coverage["schedules"] > SMALL_SEARCH:
+            break
+    return result
+
+
+def search_all(pairs, searcher):
+    """The results by (name, pool), in the order given."""
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         searches = {
-            (race["name"], pool): workers.submit(breaks, race, pool, limits) for race, pool in pairs
+            (race["name"], pool): workers.submit(searcher, race, pool) for race, pool in pairs
         }
-    return [key for key, search in searches.items() if search.result()]
+    return {key: each.result() for key, each in searches.items()}
 
 
 def require_table(header, rows):
@@ -87,23 +101,40 @@ def require_table_of_invariants(races, broken):
     require_table(["Invariant", *pools], rows)
 
 
+def require_deep_tables(results):
+    def reach(coverage):
+        if coverage["exhaustive"]:
+            return "Every schedule"
+        return f"Bound {coverage['complete_bound']}"
+
+    tally = Counter(reach(each["coverage"]) for each in results.values() if not each["violation"])
+    broken = [[f"`{name}`", pool] for (name, pool), each in results.items() if each["violation"]]
+    print(tally, broken)
+    require_table(["Race", "Also breaks"], broken)
+    require_table(["Holds through", "Searches"], [[key, str(tally[key])] for key in sorted(tally)])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deep", action="store_true", help="go on to bound 4, and then sample")
+    parser.add_argument("--deep", action="store_true", help="go on to bound 4 or 6, and sample")
     parser.add_argument("--seed", type=int, default=1, help="of those samples")
     options = parser.parse_args()
 
     races = run("--list")["races"]
     pairs = [(race, pool) for race in races for pool in race["pools"]]
-    broken = search_all(pairs, ["--bound=2"])
+    results = search_all(pairs, search_quickly)
+    broken = [key for key, result in results.items() if result["violation"]]
     for about_calls in (False, True):
         of_this_kind = [race for race in races if is_about_a_call(race) == about_calls]
         require_table_of_invariants(of_this_kind, broken)
     if options.deep:
-        deep = ["--bound=4", "--max-schedules=1500000", "--samples=20000", f"--seed={options.seed}"]
-        held = [(race, pool) for race, pool in pairs if (race["name"], pool) not in broken]
-        rows = [[f"`{name}`", pool] for name, pool in search_all(held, deep)]
-        require_table(["Race", "Also breaks"], rows)
+        unsettled = [
+            (race, pool)
+            for race, pool in pairs
+            if (race["name"], pool) not in broken
+            and not results[race["name"], pool]["coverage"]["exhaustive"]
+        ]
+        require_deep_tables(search_all(unsettled, partial(search_deeply, seed=options.seed)))
     print("The tables are true.")
 
 

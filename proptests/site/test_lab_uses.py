@@ -153,7 +153,7 @@ class SchedulerTest(LabTest):
         self.shows("#race-found", "It says nothing of a schedule with more.")
 
     def test_a_long_search_shows_progress_leaves_the_page_alive_and_can_be_cancelled(self):
-        self.open_lab("use=race&race=four-ways-to-end")
+        self.open_lab("use=race&race=four-ways-to-end&pool=dubbo@3.3")
         self.press("Show me")
         self.shows("#race-progress", "schedules so far")
         self.press("Step: io")
