@@ -109,7 +109,6 @@ def require_deep_tables(results):
 
     tally = Counter(reach(each["coverage"]) for each in results.values() if not each["violation"])
     broken = [[f"`{name}`", pool] for (name, pool), each in results.items() if each["violation"]]
-    print(tally, broken)
     require_table(["Race", "Also breaks"], broken)
     require_table(["Holds through", "Searches"], [[key, str(tally[key])] for key in sorted(tally)])
 

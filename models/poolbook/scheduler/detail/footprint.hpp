@@ -29,6 +29,7 @@ class Footprint {
   static std::uint8_t numberOfCell(unsigned n) {
     return static_cast<std::uint8_t>(kFirstCell + (n % (kBits - kFirstCell)));
   }
+  /// A cell that was made outside the run has the number 0, and so shares the clock's bit.
   static Thing of(const sync::detail::Cell& cell) { return Thing{cell.number}; }
 
   /// For steps whose effects are not known.
@@ -79,7 +80,7 @@ struct Stretch {
   /// It began with a timeout, while just one thread could run. With none, that is not an option.
   bool timedOutBesideOne = false;
   bool cancelledTimeout = false;  ///< It woke a thread that was waiting with a deadline.
-  bool timeoutIsPending = false;  ///< At its end, some thread is.
+  bool timeoutIsPending = false;  ///< At its end, some thread is waiting with one.
 };
 
 }  // namespace poolbook::scheduler::detail

@@ -5,8 +5,16 @@
 #include <new>
 #include <utility>
 
-#if __has_include(<sanitizer/asan_interface.h>)
-#include <sanitizer/asan_interface.h>
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define POOLBOOK_UNDER_ASAN
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define POOLBOOK_UNDER_ASAN
+#endif
+
+#ifdef POOLBOOK_UNDER_ASAN
+extern "C" void __asan_poison_memory_region(const volatile void* start, std::size_t size);
 #endif
 
 namespace poolbook::jdk::detail {
@@ -95,8 +103,8 @@ void returnPiece(void* piece, std::size_t size) noexcept {
     ::operator delete(piece);
     return;
   }
-#ifdef ASAN_POISON_MEMORY_REGION
-  ASAN_POISON_MEMORY_REGION(piece, size);  // So that AddressSanitizer still sees a use after this.
+#ifdef POOLBOOK_UNDER_ASAN
+  __asan_poison_memory_region(piece, size);  // So that it still sees a use after this.
 #endif
   void* label = static_cast<std::byte*>(piece) - sizeof(PieceLabel);
   returnBytes(std::launder(static_cast<PieceLabel*>(label))->block, bytesForPiece(size));
