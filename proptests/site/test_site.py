@@ -68,11 +68,13 @@ class SiteTest(BrowserTest):
             expect(self.page.locator("details[open]")).to_have_count(2)
 
     def test_keys_scroll_and_turn_the_page(self):
-        for page in (SITE / "namespacepoolbook_1_1jdk.html", page_of(CHAPTERS[1])):
-            self.open(page)
-            for screens, key in enumerate(("Space", "PageDown"), start=1):
+        # One key for each visit, so that none is pressed while the page is still gliding.
+        for key in ("Space", "PageDown"):
+            for page in (SITE / "namespacepoolbook_1_1jdk.html", page_of(CHAPTERS[1])):
+                self.open(page)
+                self.assertEqual(self.page.evaluate("scrollY"), 0)
                 self.page.keyboard.press(key)
-                self.page.wait_for_function(f"scrollY > {screens * 0.75} * innerHeight")
+                self.page.wait_for_function("scrollY > 0.75 * innerHeight")
         self.page.keyboard.press("ArrowRight")
         self.arrive_at(page_of(CHAPTERS[2]).name)
 

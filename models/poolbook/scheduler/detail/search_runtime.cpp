@@ -143,6 +143,7 @@ void SearchRuntime::retire(std::unique_ptr<Carrier> carrier) {
 
 void SearchRuntime::addUnexplored(int levels, InTrace inTrace) {
   const Unobserved unobserved;
+  digestWhatWasExplored();
   unexplored_ += levels;
   stretch_.touched = Footprint::everything();
   hidden_ += inTrace == InTrace::Hidden ? levels : 0;

@@ -90,11 +90,9 @@ class SearchRuntime final : public VirtualRuntime {
   [[nodiscard]] const Recording& recordedSoFar() const { return report_.trace.recording(); }
   using VirtualRuntime::liveStrands;
 
-  /// For testing the search. Runs that differ only in the order of unrelated steps have the same
-  /// digest. There is none once this run has been found to repeat another.
-  std::optional<std::uint64_t> digestOfRun() {
-    return chooser_.isDoneWithHistory() ? std::nullopt : std::optional(digestOfState());
-  }
+  /// For testing the search: a digest of the run as far as it was explored. Runs that differ only
+  /// in the order of unrelated steps have the same one. A run that repeats another has none.
+  std::optional<std::uint64_t> digestOfRun();
 
   // For `stdlike`, in search_runtime_objects.cpp.
 
@@ -171,6 +169,7 @@ class SearchRuntime final : public VirtualRuntime {
   [[gnu::cold]] void noteSharing(const sync::detail::Cell& cell, bool writes);
   void markMirrors();
   void addDigests();
+  void digestWhatWasExplored();
   std::uint64_t digestOfState();
   Progress& progressOf(const Strand& strand) {
     return progress_[static_cast<std::size_t>(strand.id)];
@@ -209,6 +208,8 @@ class SearchRuntime final : public VirtualRuntime {
   const bool followsStretches_ = chooser_.followsStretches();
   Stretch stretch_;  // Since the last choice.
   unsigned cells_ = 0;
+  std::uint64_t exploredDigest_ = 0;
+  int choicesInDigest_ = 0;
 
   // For `stdlike`.
   std::uint64_t serial_ = 0;

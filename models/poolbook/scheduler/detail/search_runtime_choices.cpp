@@ -1,7 +1,9 @@
 // Which thread may go next, and what each option costs.
 
 #include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "poolbook/scheduler/detail/search_runtime.hpp"
 
@@ -241,6 +243,18 @@ void SearchRuntime::addDigests() {
                          ? mix(chooser.history.digest(), target)
                          : progress_[target].history.digest();
     option.digest = mix(state, option.history);
+  }
+}
+
+std::optional<std::uint64_t> SearchRuntime::digestOfRun() {
+  digestWhatWasExplored();
+  return chooser_.isDoneWithHistory() ? std::nullopt : std::optional(exploredDigest_);
+}
+
+// An unexplored part runs threads in the order of their starts, which is no part of the state.
+void SearchRuntime::digestWhatWasExplored() {
+  if (keepsHistory_ && std::exchange(choicesInDigest_, report_.choices) != report_.choices) {
+    exploredDigest_ = digestOfState();
   }
 }
 
