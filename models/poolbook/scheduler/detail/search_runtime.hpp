@@ -209,7 +209,7 @@ class SearchRuntime final : public VirtualRuntime {
   Stretch stretch_;  // Since the last choice.
   unsigned cells_ = 0;
   std::uint64_t exploredDigest_ = 0;
-  int choicesInDigest_ = 0;
+  int stepsLookedAt_ = 0;
 
   // For `stdlike`.
   std::uint64_t serial_ = 0;

@@ -253,7 +253,8 @@ std::optional<std::uint64_t> SearchRuntime::digestOfRun() {
 
 // An unexplored part runs threads in the order of their starts, which is no part of the state.
 void SearchRuntime::digestWhatWasExplored() {
-  if (keepsHistory_ && std::exchange(choicesInDigest_, report_.choices) != report_.choices) {
+  const bool tookSteps = std::exchange(stepsLookedAt_, steps_) != steps_;
+  if (tookSteps && unexplored_ == 0 && keepsHistory_) {
     exploredDigest_ = digestOfState();
   }
 }
