@@ -123,6 +123,11 @@ TEST(Reduction, ItLosesNoOutcomeThatNeedsAnEarlyTimeout) {
   }
 }
 
+TEST(Reduction, ItTriesAnUnparkOnBothSidesOfAWait) {
+  EXPECT_TRUE(
+      compareSearches({{{Unpark, 3}, {Await, 2}}, {{Swap, 4}}, {{Unpark, 1}, {Unpark, 0}}}, 1));
+}
+
 // An interrupt leaves a permit, but not if it comes before the start.
 TEST(Reduction, ItTriesAnInterruptOnBothSidesOfAStart) {
   const auto test = [] {
