@@ -35,7 +35,7 @@ scheduler::Test testOf(const Program& program, const std::string& forbidden = ""
   };
 }
 
-/// Adds the digest of each whole run to the outcomes. That tells apart every order of the steps
+/// Adds the digest of what each run explored to the outcomes. That tells apart every order of steps
 /// that conflict, whether or not the test can.
 scheduler::Test withDigests(const scheduler::Test& test) {
   return [=] {
